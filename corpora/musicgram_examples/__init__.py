@@ -1,0 +1,1 @@
+"""The example lead sheets, which musicgram opens as ``example:NAME``."""

@@ -1,0 +1,5 @@
+"""``python -m musicgram``."""
+
+from musicgram.cli import main
+
+main()

@@ -1,0 +1,42 @@
+"""What the host itself registers, through the same hooks as any plugin."""
+
+from musicgram.hookspecs import Register, hookimpl
+
+
+@hookimpl
+def register_semirings(register: Register) -> None:
+    for name in ("recognition", "count", "inside", "viterbi", "best"):
+        register(name, f"musicgram.parsing.semirings:{name.upper()}")
+
+
+@hookimpl
+def register_evaluators(register: Register) -> None:
+    register("tree-accuracy", "musicgram.evaluation.metrics:evaluate_trees")
+    register("dependency-accuracy", "musicgram.evaluation.metrics:evaluate_dependencies")
+
+
+@hookimpl
+def register_models(register: Register) -> None:
+    register("grammar", "musicgram.learning.grammar_model:GrammarModel")
+
+
+@hookimpl
+def register_importers(register: Register) -> None:
+    for name in ("musicxml", "treebank", "text"):
+        register(name, f"musicgram.importers.{name}:IMPORTER")
+
+
+@hookimpl
+def register_exporters(register: Register) -> None:
+    for name in ("svg", "png", "pdf"):
+        register(name, f"musicgram.rendering.picture:to_{name}")
+    register("txt", "musicgram.rendering.terminal:to_txt")
+
+
+@hookimpl
+def register_commands(register: Register) -> None:
+    for name in ("read", "analyze", "parse"):
+        register(name, f"musicgram.cli.tunes:{name}")
+    for name in ("train", "evaluate"):
+        register(name, f"musicgram.cli.corpora:{name}")
+    register("plugins", "musicgram.cli.plugins:plugins")

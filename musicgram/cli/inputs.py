@@ -1,0 +1,134 @@
+"""The inputs of a subcommand that works tune by tune."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import musicgram
+from musicgram.cli import options
+from musicgram.cli.console import as_error, complain, warn
+from musicgram.errors import InputError, MusicgramError, located
+from musicgram.registry import Registry
+
+if TYPE_CHECKING:
+    from musicgram import Key, LeadSheet
+    from musicgram.importers.base import Reading
+
+_TYPED = "--chords"
+
+
+@dataclass
+class Inputs:
+    """What the user named, and how they want it read and reported."""
+
+    registry: Registry
+    names: Sequence[str]
+    chords: Sequence[str]
+    key: "Key | None"
+    turnaround: int | None
+    as_json: bool
+
+    def files(self) -> list[str]:
+        """List the files that will be read."""
+        from musicgram.importers.sources import files_of
+
+        return [file for name in self.names for file in files_of(name, self.registry)]
+
+    def readings(self) -> Iterator["Reading"]:
+        """Yield each tune, or the error that stands in its place."""
+        for name in self.files():
+            try:
+                yield from musicgram.readings(name, registry=self.registry)
+            except Exception as unexpected:
+                yield _at(name, as_error(unexpected))
+        for text in self.chords:
+            try:
+                yield replace(musicgram.read_chords(text), source=_TYPED)
+            except MusicgramError as error:
+                yield _at(_TYPED, error)
+
+    def each(
+        self,
+        work: Callable[["LeadSheet"], tuple[str, Sequence[str]]],
+        readings: "Iterator[Reading] | None" = None,
+    ) -> None:
+        """Print the text and the warnings that `work` returns for each tune, or its error."""
+        from musicgram.rendering.records import error_record, json_line
+
+        failed, gap = False, ""
+        for reading in readings or self.readings():
+            try:
+                if isinstance(reading, MusicgramError):
+                    raise reading
+                text, warnings = self._attempt(work, reading)
+            except MusicgramError as error:
+                failed = True
+                complain(str(error))
+                if self.as_json:
+                    click.echo(json_line(error_record(error.places[0], str(error))))
+                continue
+            if text:
+                click.echo(gap + text)
+            if not self.as_json:
+                gap = "\n" if "\n" in text else ""
+                for warning in warnings:
+                    warn(warning, reading.source)
+        if failed:
+            raise click.exceptions.Exit(1)
+
+    def _attempt(self, work: Callable[["LeadSheet"], Any], sheet: "LeadSheet") -> Any:
+        turnaround = sheet.turnaround if self.turnaround is None else self.turnaround
+        if self.key or self.turnaround is not None:
+            sheet = replace(sheet, key=self.key or sheet.key, turnaround=turnaround)
+        with located(sheet.source):
+            try:
+                return work(sheet)
+            except Exception as error:
+                raise as_error(error) from None
+
+
+def takes_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a subcommand the usual arguments, gathered into a first parameter of type `Inputs`."""
+
+    @click.argument("names", nargs=-1, metavar="INPUT...")
+    @click.option("--chords", multiple=True, metavar="TEXT", help='Typed chords: "Dm7 G7 | C".')
+    @click.option("--key", callback=_key, help="The key, in place of the one that is inferred.")
+    @click.option(
+        "--ending", callback=_ending, default="auto", metavar="auto|keep|N",
+        help="Infer the ending, keep it as written, or drop the last N chords.",
+    )  # fmt: skip
+    @options.as_json
+    @click.pass_obj
+    @wraps(command)
+    def gathered(registry: Registry, /, **given: Any) -> None:
+        own = [given.pop(name) for name in ("names", "chords", "key", "ending", "as_json")]
+        inputs = Inputs(registry, *own)
+        if not inputs.names and not inputs.chords:
+            raise click.UsageError('Name a file, a folder, example:blues, or --chords "Dm7 G7 C".')
+        command(inputs, **given)
+
+    return gathered
+
+
+def _at(source: str, error: MusicgramError) -> MusicgramError:
+    error.places.insert(0, source)
+    return error
+
+
+def _key(context: click.Context, parameter: click.Parameter, text: str | None) -> "Key | None":
+    try:
+        return musicgram.Key.parse(text) if text else None
+    except InputError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def _ending(context: click.Context, parameter: click.Parameter, text: str) -> int | None:
+    if re.fullmatch(r"-?\d{1,6}", text):
+        return int(text)
+    if text.lower() not in ("auto", "keep"):
+        raise click.BadParameter(f"{text!r} is not 'auto', 'keep' or a number.")
+    return 0 if text.lower() == "keep" else None

@@ -1,0 +1,127 @@
+"""The subcommands that work tune by tune. Their imports wait, so that ``--help`` is quick."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import musicgram
+from musicgram.cli import options
+from musicgram.cli.console import warn
+from musicgram.cli.inputs import Inputs, takes_inputs
+from musicgram.errors import ModelError
+from musicgram.files import check_target
+
+if TYPE_CHECKING:
+    from musicgram import LeadSheet, Model
+    from musicgram.analysis import View
+
+_NAME = "{name}"
+
+
+@click.command()
+@takes_inputs
+def read(inputs: Inputs) -> None:
+    """Show what is read, as the grid of bars played.
+
+    An INPUT is a file, a folder, example:NAME, or - for standard input.
+    """
+    from musicgram.rendering.records import json_line, sheet_record
+    from musicgram.rendering.terminal import grid_text
+
+    def work(sheet: "LeadSheet") -> tuple[str, Sequence[str]]:
+        text = json_line(sheet_record(sheet)) if inputs.as_json else grid_text(sheet)
+        return text, sheet.warnings
+
+    inputs.each(work)
+
+
+@click.command()
+@takes_inputs
+@options.model
+@click.option(
+    "-o", "--output", metavar="FILE",
+    help=f"Write a .svg, .png, .pdf or .txt file. For several tunes, put {_NAME} in its name.",
+)  # fmt: skip
+@click.option(
+    "--view", type=click.Choice(["dependencies", "tree"], case_sensitive=False),
+    default="dependencies", help="What the picture shows.", show_default=True,
+)  # fmt: skip
+def analyze(inputs: Inputs, model: str | None, output: str | None, view: "View") -> None:
+    """Find the tree and the dependencies of each tune.
+
+    An INPUT is a file, a folder, example:NAME, or - for standard input.
+    """
+    from musicgram.analysis import find_exporter
+    from musicgram.rendering.records import analysis_record, json_line
+
+    loaded = _load(model, inputs)
+    readings = inputs.readings()
+    protected = [*inputs.files(), *options.model_files(model)] if output else []
+    if output is not None:
+        find_exporter(output, inputs.registry)
+        ahead = list(islice(readings, 2))
+        if len(ahead) > 1 and _NAME not in output:
+            pattern = Path(output).with_stem(_NAME)
+            raise click.UsageError(f"There are several tunes. Give each its file: -o '{pattern}'.")
+        readings = chain(ahead, readings)
+    written: set[str] = set()
+
+    def work(sheet: "LeadSheet") -> tuple[str, Sequence[str]]:
+        analysis = musicgram.analyze(sheet, loaded, registry=inputs.registry)
+        if output:
+            target = output.replace(_NAME, _file_name(sheet.title, written))
+            check_target(target, protected)
+            analysis.write(target, view=view)
+        if inputs.as_json:
+            return json_line(analysis_record(analysis, encoded=True)), ()
+        return f"Wrote {target}" if output else str(analysis), analysis.warnings
+
+    inputs.each(work, readings)
+
+
+@click.command()
+@takes_inputs
+@options.model
+@click.option("--semiring", default="inside", show_default=True, metavar="NAME", help="The question.")
+def parse(inputs: Inputs, model: str | None, semiring: str) -> None:
+    """Count a tune's trees, sum them, or ask another semiring.
+
+    An INPUT is a file, a folder, example:NAME, or - for standard input.
+    """
+    from musicgram.rendering.records import value_line
+    from musicgram.rendering.text import printable
+
+    chosen = inputs.registry.get("semiring", semiring)
+    loaded = _load(model, inputs)
+    if not isinstance(loaded, musicgram.GrammarModel):
+        raise ModelError(f"'{loaded.name}' is not a grammar, so it has no chart. Name a grammar.")
+
+    def work(sheet: "LeadSheet") -> tuple[str, Sequence[str]]:
+        value: Any = loaded.parse(sheet, chosen)
+        if inputs.as_json:
+            return value_line(sheet, loaded.name, semiring.lower(), value), ()
+        return printable(f"{sheet.title or sheet.source}: {value}"), ()
+
+    inputs.each(work)
+
+
+def _load(model: str | None, inputs: Inputs) -> "Model":
+    loaded = musicgram.load_model(model, registry=inputs.registry)
+    for warning in loaded.warnings:
+        warn(warning)
+    return loaded
+
+
+def _file_name(title: str, taken: set[str]) -> str:
+    """Return a safe name for a tune's file that is not yet `taken`, and take it."""
+    name = stem = "-".join(re.findall(r"\w+", title.lower().replace("'", "")))[:60] or "tune"
+    number = 1
+    while name in taken:
+        number += 1
+        name = f"{stem}-{number}"
+    taken.add(name)
+    return name

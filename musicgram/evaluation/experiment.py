@@ -1,0 +1,108 @@
+"""Scoring a model on a corpus, as it is or by cross-validation."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, Literal
+
+from musicgram.errors import InputError, NoParseError, located
+from musicgram.evaluation.trial import Evaluator, Trial
+from musicgram.importers.corpora import read_corpus
+from musicgram.learning.library import CorpusLike, ModelLike, load_model
+from musicgram.registry import Registry, installed
+
+DEFAULT_EVALUATORS = ("tree-accuracy", "dependency-accuracy")
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The scores of one model on one corpus.
+
+    Attributes
+    ----------
+    titles
+        The tunes, in the order of the corpus.
+    by_tune
+        For each evaluator, its score on each tune.
+    """
+
+    model: str
+    titles: Sequence[str]
+    by_tune: dict[str, list[float]]
+    warnings: Sequence[str] = ()
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """For each evaluator, its mean over the tunes."""
+        return {name: fmean(scores) for name, scores in self.by_tune.items()}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what ``musicgram evaluate --json`` prints."""
+        counted = {"model": self.model, "tunes": len(self.titles)}
+        return {**counted, "scores": self.scores, "warnings": list(self.warnings)}
+
+    def __repr__(self) -> str:
+        scores = ", ".join(f"{name} {score:.3f}" for name, score in self.scores.items())
+        return f"<Evaluation of {self.model} on {len(self.titles)} tunes: {scores}>"
+
+
+def evaluate(
+    corpus: CorpusLike,
+    model: ModelLike = None,
+    *,
+    cv: int | Literal["loo"] | None = None,
+    evaluators: Iterable[str | Evaluator] = DEFAULT_EVALUATORS,
+    registry: Registry | None = None,
+) -> Evaluation:
+    """Score a model on the tunes of `corpus` that have a tree.
+
+    Parameters
+    ----------
+    cv
+        None scores the model as it is. Otherwise each tune is scored by a model trained from
+        scratch without it: ``"loo"`` leaves one tune out at a time, and a number K puts tune i in
+        fold ``i % K``.
+    evaluators
+        Registered names, or functions of a `Trial`.
+    """
+    registry = registry or installed()
+    model = load_model(model, registry=registry)
+    chosen: dict[str, Evaluator] = {}
+    for given in evaluators:
+        if isinstance(given, str):
+            chosen[given.lower()] = registry.get("evaluator", given)
+        else:
+            chosen[given.__name__] = given
+    tunes = read_corpus(corpus)
+    warnings: dict[str, None] = {}
+    if cv is None:
+        folds, models = [range(len(tunes))], iter([model])
+        if seen := sum(tune.fingerprint in model.seen for tune in tunes):
+            warnings[
+                f"The model was trained on {seen} of these {len(tunes)} tunes, so the scores are "
+                "too high. Cross-validate (--cv) for fair ones."
+            ] = None
+    else:
+        count = len(tunes) if cv == "loo" else cv
+        if not isinstance(count, int) or not 2 <= count <= len(tunes):
+            raise InputError(f"cannot make {count} folds of {len(tunes)} tunes. Use 2 or more.")
+        folds = [range(first, len(tunes), count) for first in range(count)]
+        models = model.fit_without(tunes, folds)
+
+    by_tune = {name: [0.0] * len(tunes) for name in chosen}
+    unparsed = 0
+    for fold, fitted in zip(folds, models, strict=True):
+        warnings |= dict.fromkeys(fitted.warnings)
+        for position in fold:
+            trial = Trial(fitted, *tunes[position])
+            failed = False
+            for name, evaluator in chosen.items():
+                try:
+                    with located(trial.sheet.title):
+                        by_tune[name][position] = float(evaluator(trial))
+                except NoParseError:
+                    failed = True
+            unparsed += failed
+    if unparsed:
+        warnings[f"The model has no tree for {unparsed} of the tunes, which score 0."] = None
+    return Evaluation(model.name, [tune.sheet.title for tune in tunes], by_tune, list(warnings))

@@ -1,0 +1,46 @@
+"""Agreement between two trees over one chord sequence (Harasim 2020, section 9.1.1).
+
+Labels are ignored. A tree over n chords has n - 1 spans of two or more chords, the whole
+included, and n - 1 arcs. Over a single chord there is nothing to get wrong, and both scores are 1.
+"""
+
+from musicgram.errors import ModelError
+from musicgram.evaluation.trial import Trial
+from musicgram.music.tree import Tree
+
+
+def tree_accuracy(reference: Tree, estimate: Tree) -> float:
+    """Return the share of the reference's spans that the estimate has too.
+
+    Examples
+    --------
+    >>> two, five, one = (Tree.leaf(name, i) for i, name in enumerate(["Dm7", "G7", "C"]))
+    >>> tree_accuracy(Tree.join(Tree.join(two, five), one), Tree.join(two, Tree.join(five, one)))
+    0.5
+    """
+    _validate(reference, estimate)
+    spans = reference.spans
+    return len(set(spans) & set(estimate.spans)) / len(spans) if spans else 1.0
+
+
+def dependency_accuracy(reference: Tree, estimate: Tree) -> float:
+    """Return the share of the reference's arcs that the estimate has too, in the same direction."""
+    _validate(reference, estimate)
+    pairs = zip(reference.heads, estimate.heads, strict=True)
+    agreed = [right == guess for right, guess in pairs if right is not None]
+    return sum(agreed) / len(agreed) if agreed else 1.0
+
+
+def evaluate_trees(trial: Trial) -> float:
+    """The evaluator ``tree-accuracy``."""
+    return tree_accuracy(trial.reference, trial.estimate)
+
+
+def evaluate_dependencies(trial: Trial) -> float:
+    """The evaluator ``dependency-accuracy``."""
+    return dependency_accuracy(trial.reference, trial.estimate)
+
+
+def _validate(reference: Tree, estimate: Tree) -> None:
+    if reference.span != estimate.span:
+        raise ModelError(f"a tree over {estimate.span} cannot be scored against {reference.span}.")

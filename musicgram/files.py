@@ -1,0 +1,58 @@
+"""Reading files up to a limit, and writing them whole or not at all."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO
+
+from musicgram.errors import InputError, LimitError, OutputError
+
+PathLike = str | os.PathLike[str]
+
+MAX_BYTES = 50_000_000
+
+
+def read_stream(stream: IO[bytes]) -> bytes:
+    """Return all the bytes of `stream`, or refuse it if they pass the limit."""
+    data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise LimitError(f"larger than the limit of {MAX_BYTES // 10**6} MB. Split the file.")
+    return data
+
+
+def read_file(path: PathLike) -> bytes:
+    """Return the bytes of the file at `path`."""
+    try:
+        with Path(path).open("rb") as stream:
+            return read_stream(stream)
+    except FileNotFoundError:
+        raise InputError("no such file. Check the name and the folder.") from None
+    except OSError as error:
+        raise InputError(f"cannot open the file: {error.strerror}.") from None
+
+
+def check_target(path: PathLike, inputs: Iterable[PathLike]) -> None:
+    """Refuse an output `path` that is one of the `inputs`, under any name."""
+    target = Path(path)
+    if target.exists() and any(os.path.exists(p) and target.samefile(p) for p in inputs):  # noqa: PTH110
+        raise OutputError("this file is an input. Choose another name for the output.", str(path))
+
+
+def write_file(path: PathLike, data: bytes) -> Path:
+    """Write `data` to `path`, and its folders if need be. A failure leaves the old file alone."""
+    target = Path(os.path.realpath(path))
+    scratch = target.with_name(f".musicgram-{os.urandom(6).hex()}.part")
+    try:
+        if target.exists() and not target.is_file():
+            raise OutputError("this is not a regular file. Name a file to write.", str(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            scratch.write_bytes(data)
+            if target.exists():
+                scratch.chmod(target.stat().st_mode)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise OutputError(f"cannot write the file: {error.strerror}.", str(path)) from None
+    return Path(path)

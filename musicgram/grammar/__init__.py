@@ -1,0 +1,1 @@
+"""Abstract context-free grammars and their products. A grammar knows no chart."""

@@ -1,0 +1,151 @@
+"""The front door for reading: from whatever a user names, to lead sheets."""
+
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from musicgram.errors import InputError, MusicgramError, located, suggest
+from musicgram.files import PathLike, read_file, read_stream
+from musicgram.importers.base import Importer, Reading
+from musicgram.music.sheet import LeadSheet
+from musicgram.registry import Registry, installed
+
+if TYPE_CHECKING:
+    from music21.stream import Stream
+
+Source: TypeAlias = "LeadSheet | PathLike | Stream[Any]"
+
+_EXAMPLE = "example:"
+_NOT_MUSIC = {b"%PDF": "a PDF", b"MThd": "a MIDI file", b"\x89PNG": "a picture", b"\xff\xd8": "a picture"}
+
+
+def read(source: Source, *, registry: Registry | None = None) -> LeadSheet:
+    """Read one tune.
+
+    Parameters
+    ----------
+    source
+        A file, ``"example:NAME"``, or a music21 stream.
+
+    Examples
+    --------
+    >>> read("example:blues")
+    <LeadSheet 'Kettle Blues': F major, ...>
+    """
+    tunes = read_all(source, registry=registry)
+    first = next(tunes)
+    if next(tunes, None):
+        raise InputError("this holds several tunes. Use read_all().", str(source))
+    return first
+
+
+def read_all(source: Source, *, registry: Registry | None = None) -> Iterator[LeadSheet]:
+    """Yield every tune of a file, or of all files in and below a folder. A bad one raises."""
+    for reading in readings(source, registry=registry):
+        if isinstance(reading, MusicgramError):
+            raise reading
+        yield reading
+
+
+def readings(source: Source, *, registry: Registry | None = None) -> Iterator[Reading]:
+    """Like `read_all`, but yield the error of a bad tune and go on. Its first place is the file."""
+    if isinstance(source, LeadSheet):
+        yield source
+    elif isinstance(source, str | os.PathLike):
+        registry = registry or installed()
+        importers = {name: registry.get("importer", name) for name in registry.names("importer")}
+        for name in files_of(source, registry):
+            try:
+                yield from _read_file(name, importers)
+            except MusicgramError as error:
+                error.places.insert(0, name)
+                yield error
+    else:
+        from music21.stream import Stream
+
+        from musicgram.importers import streams
+
+        if not isinstance(source, Stream):
+            raise InputError(f"cannot read a {type(source).__name__}. Pass a path or a stream.")
+        with located("music21 stream"):
+            sheet = streams.read_stream(source)
+        yield sheet
+
+
+def files_of(source: PathLike, registry: Registry) -> list[str]:
+    """List the readable files in and below a folder. Anything else stands for itself."""
+    if not os.fspath(source) or not os.path.isdir(source):  # noqa: PTH112
+        return [os.fspath(source)]
+    known = [registry.get("importer", name) for name in registry.names("importer")]
+    suffixes = tuple(suffix for importer in known for suffix in importer.suffixes)
+    found = [
+        path
+        for path in sorted(Path(source).rglob("*"))
+        if path.name.lower().endswith(suffixes)
+        and not any(part.startswith(".") for part in path.relative_to(source).parts)
+        and path.is_file()
+    ]
+    return [str(path) for path in found or [source]]
+
+
+def examples() -> dict[str, Path]:
+    """Return the file of each example sheet, by the name that follows ``example:``."""
+    import musicgram_examples
+
+    folder = Path(musicgram_examples.__file__).parent
+    return {path.stem: path for path in sorted(folder.glob("*.musicxml"))}
+
+
+def _read_file(name: str, importers: dict[str, Importer]) -> Iterator[Reading]:
+    data = _content(name)
+    found = False
+    for reading in _importer(name, data, importers).read(data):
+        found = True
+        if isinstance(reading, MusicgramError):
+            reading.places.insert(0, name)
+            yield reading
+        else:
+            stem = Path(name).stem if name != "-" else ""
+            yield replace(reading, source=name, title=reading.title or stem)
+    if not found:
+        raise InputError("no tunes found. Check that this is the right file.")
+
+
+def _content(name: str) -> bytes:
+    if name == "-":
+        return read_stream(sys.stdin.buffer)
+    if name == "jht":
+        from musicgram.importers.corpora import fetch_jht
+
+        return read_file(fetch_jht())
+    if name.lower().startswith(_EXAMPLE):
+        wanted, known = name[len(_EXAMPLE) :].lower(), examples()
+        if wanted not in known:
+            raise InputError(f"there is no such example. {suggest(wanted, known)}")
+        return read_file(known[wanted])
+    if name and os.path.isdir(name):  # noqa: PTH112
+        raise InputError("this folder holds no lead sheets. Name a file or another folder.")
+    return read_file(name)
+
+
+def _importer(name: str, data: bytes, importers: dict[str, Importer]) -> Importer:
+    """Pick by content, else by extension. A plugin's importer is asked before the built-in ones."""
+    if not data.strip():
+        raise InputError("the file is empty. Save or export it again.")
+    newest_first = list(importers.values())[::-1]
+    for importer in newest_first:
+        if importer.recognises and importer.recognises(data):
+            return importer
+    what = next((what for magic, what in _NOT_MUSIC.items() if data.startswith(magic)), None)
+    for importer in newest_first:
+        named = (name if name != "-" else "-.txt").lower().endswith(importer.suffixes)
+        if named and not what:
+            return importer
+    formats = " ".join(suffix for importer in importers.values() for suffix in importer.suffixes)
+    raise InputError(
+        f"this is {what or 'not a format that musicgram reads'}. Export the lead sheet as MusicXML, "
+        f"or use one of: {formats}."
+    )

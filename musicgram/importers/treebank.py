@@ -1,0 +1,191 @@
+"""The Jazz Harmony Treebank's JSON, gzipped or not: a list of tunes, some with trees.
+
+A chord lasts until the next beat listed or the end of its bar. In a key, lower case is minor and
+``-`` is a flat.
+"""
+
+import gzip
+import io
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Annotated, Any
+
+import msgspec
+
+from musicgram.errors import InputError, MusicgramError, located
+from musicgram.files import read_stream
+from musicgram.importers.base import Importer, Reading
+from musicgram.importers.repeats import MAX_BARS
+from musicgram.learning.corpus import Tune
+from musicgram.music.keys import find_key
+from musicgram.music.pitch import Key
+from musicgram.music.sequence import add_tonic, drop_turnaround
+from musicgram.music.sheet import Bar, Chord, LeadSheet, check_length
+from musicgram.music.spelling import parse_symbol
+from musicgram.music.tree import Tree
+
+_GZIP = b"\x1f\x8b"
+_FLAT = re.compile("-(?![fs])")
+_Count = Annotated[int, msgspec.Meta(ge=1, le=64)]
+
+
+class _Meter(msgspec.Struct):
+    numerator: _Count = 4
+    denominator: _Count = 4
+
+
+class _Entry(msgspec.Struct):
+    chords: list[str]
+    measures: list[Annotated[int, msgspec.Meta(ge=0, le=MAX_BARS)]]
+    beats: list[Annotated[float, msgspec.Meta(ge=1, le=256)]]
+    title: str | None = None
+    meter: _Meter | None = None
+    key: str | None = None
+    turnaround: int | None = None
+
+
+class _Node(msgspec.Struct):
+    label: str
+    children: "list[_Node]" = []
+
+
+class _Trees(msgspec.Struct):
+    open_constituent_tree: _Node | None = None
+    complete_constituent_tree: _Node | None = None
+
+
+def read(data: bytes) -> Iterator[Reading]:
+    """Yield each tune as its chart has it. Trees are not looked at."""
+    for place, raw in _entries(data):
+        try:
+            with located(place):
+                yield _sheet(_checked(raw, _Entry))
+        except MusicgramError as error:
+            yield error
+
+
+def read_trees(data: bytes) -> Iterator[Tune]:
+    """Yield each tune that has trees, with the first, over the chords that are its leaves."""
+    for place, raw in _entries(data):
+        if isinstance(raw, dict) and raw.get("trees"):
+            with located(place):
+                trees: _Trees = _checked(raw["trees"], list[_Trees])[0]
+                root = trees.open_constituent_tree or trees.complete_constituent_tree
+                if root is None:
+                    raise InputError("its tree has no 'open_constituent_tree'. Add one.")
+                tree = _tree(root)
+                tune = Tune(_sequence(_sheet(_checked(raw, _Entry)), tree), tree)
+            yield tune
+
+
+def _entries(data: bytes) -> Iterator[tuple[str, Any]]:
+    try:
+        if data.startswith(_GZIP):
+            data = read_stream(gzip.GzipFile(fileobj=io.BytesIO(data)))  # type: ignore[arg-type]
+        content = json.loads(data)
+    except (ValueError, OSError, EOFError, zlib.error, RecursionError) as error:
+        raise InputError(f"not a treebank's JSON, or damaged ({error}). Check the file.") from None
+    for number, raw in enumerate(content if isinstance(content, list) else [content], 1):
+        title = raw.get("title") if isinstance(raw, dict) else None
+        yield f"tune {number}" + (f" ({str(title)[:60]})" if title else ""), raw
+
+
+def _checked(raw: Any, kind: Any) -> Any:
+    try:
+        return msgspec.convert(raw, kind)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise InputError(f"not in the treebank's format: {error}.") from None
+
+
+def _sheet(entry: _Entry) -> LeadSheet:
+    check_length(len(entry.chords))
+    if not len(entry.chords) == len(entry.measures) == len(entry.beats):
+        raise InputError("'chords', 'measures' and 'beats' differ in length. Give one of each.")
+    meter = entry.meter or _Meter()
+    count, unit = meter.numerator, meter.denominator
+    places = list(zip(entry.measures, entry.beats, strict=True))
+
+    # Beats past the meter's last are in a bar that is as long as several.
+    last_beats = dict(places)
+    starts, bars, time = {}, [], 0
+    for number in range(min(1, *last_beats), max(last_beats) + 1):
+        length = count * (int(last_beats.get(number, 1) - 1) // count + 1)
+        starts[number] = time, time + length
+        bars.append(Bar(number, _quarters(time, unit), _quarters(length, unit), (count, unit)))
+        time += length
+
+    chords = []
+    following = [*places[1:], (MAX_BARS + 1, 1.0)]
+    for text, (number, beat), (next_number, next_beat) in zip(
+        entry.chords, places, following, strict=True
+    ):
+        try:
+            if (next_number, next_beat) <= (number, beat):
+                raise InputError("the next chord does not come later. Check the beats.")
+            symbol = parse_symbol(text)
+        except InputError:
+            with located(f"bar {number}"):
+                raise
+        start, end = starts[number]
+        onset = _quarters(start + beat - 1, unit)
+        beats = next_beat - beat if next_number == number else end - start - beat + 1
+        duration = _quarters(beats, unit)
+        chords.append(Chord(text, symbol.root, symbol.form, symbol.bass, number, onset, duration))
+
+    key = Key.parse(_FLAT.sub("b", entry.key)) if entry.key else find_key(chords)
+    return LeadSheet(tuple(chords), tuple(bars), key, entry.title or "", "", entry.turnaround)
+
+
+@lru_cache(maxsize=4096)
+def _quarters(beats: float, unit: int) -> Fraction:
+    return Fraction(beats).limit_denominator(960) * 4 / unit
+
+
+def _tree(root: _Node) -> Tree:
+    """Read a tree. Stars on labels are dropped, and a doubled chord is right-headed."""
+    order, waiting = [], [root]
+    while waiting:
+        order.append(node := waiting.pop())
+        waiting += node.children
+    built: list[Tree] = []
+    leaves = 0
+    for node in reversed(order):
+        label = node.label.rstrip("*")
+        if not node.children:
+            built.append(Tree.leaf(label, leaves))
+            leaves += 1
+        elif len(node.children) == 2:
+            right, left = built.pop(), built.pop()
+            if label not in (left.label, right.label):
+                raise InputError(f"in its tree, {label!r} is the label of neither of its children.")
+            built.append(Tree.join(left, right, "right" if label == right.label else "left"))
+        elif len(node.children) > 2:
+            raise InputError(f"in its tree, {label!r} has more than two children. Bracket them.")
+    return built[0]
+
+
+def _sequence(sheet: LeadSheet, tree: Tree) -> LeadSheet:
+    """Give the leaves of `tree` the times of the chart, whose turnaround they may lack."""
+    labels = [node.label for node in tree.walk() if not node.children]
+    chords, extra = sheet.chords, len(labels) - len(sheet.chords)
+    if extra > 1:
+        raise InputError(f"its tree has {len(labels)} leaves for {len(chords)} chords. Check both.")
+    if extra:
+        chords = add_tonic(chords, chords[0]) if extra > 0 else drop_turnaround(chords, -extra)
+    relabelled = (
+        chord._replace(symbol=symbol.text, root=symbol.root, form=symbol.form, bass=symbol.bass)
+        for chord, symbol in zip(chords, map(parse_symbol, labels), strict=True)
+    )
+    return replace(sheet, chords=tuple(relabelled), turnaround=0)
+
+
+def _recognises(data: bytes) -> bool:
+    return data.startswith(_GZIP) or bool(re.match(rb'(\xef\xbb\xbf)?\s*\[?\s*\{\s*"', data[:200]))
+
+
+IMPORTER = Importer((".json", ".json.gz"), read, _recognises)

@@ -1,0 +1,60 @@
+"""Opening a MusicXML file, packed or not, safely."""
+
+import io
+import zipfile
+import zlib
+from contextlib import suppress
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from musicgram.errors import InputError
+from musicgram.files import read_stream
+
+ZIP = b"PK\x03\x04"
+
+
+def open_score(data: bytes) -> Element:
+    """Return the root element of the score in a MusicXML or ``.mxl`` file."""
+    root = _parse(_unpack(data) if data.startswith(ZIP) else data)
+    if root.tag not in ("score-partwise", "score-timewise"):
+        raise InputError(f"this XML holds <{root.tag[:60]}>, not a score. Export it as MusicXML.")
+    return root
+
+
+def _parse(data: bytes) -> Element:
+    try:
+        return fromstring(data.lstrip(b" \t\r\n") if b"\0" not in data[:4] else data)
+    except DefusedXmlException:
+        raise InputError("the XML defines entities, which are unsafe. Export it again.") from None
+    except (ParseError, LookupError, ValueError) as error:
+        raise InputError(
+            f"not MusicXML, or cut short or damaged ({error}). Export it again."
+        ) from None
+
+
+def _unpack(data: bytes) -> bytes:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open(_member(archive)) as score:
+            return read_stream(score)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
+        raise InputError(f"the archive is damaged ({error}). Export it again.") from None
+
+
+def _member(archive: zipfile.ZipFile) -> str:
+    """Return the score's name. The container file that gives it is often ill-formed."""
+    names = archive.namelist()
+    with suppress(KeyError, InputError), archive.open("META-INF/container.xml") as container:
+        for entry in _parse(read_stream(container)).iterfind(".//{*}rootfile"):
+            if (name := entry.get("full-path", "")) in names:
+                return name
+    scores = [
+        name
+        for name in names
+        if name.lower().endswith((".xml", ".musicxml"))
+        and not name.startswith(("META-INF/", "__MACOSX/"))
+    ]
+    if len(scores) != 1:
+        raise InputError(f"the archive holds {len(scores)} MusicXML scores, not one. Unpack it.")
+    return scores[0]

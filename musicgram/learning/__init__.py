@@ -1,0 +1,1 @@
+"""Models: grammars with learned probabilities, and how they are trained and stored."""

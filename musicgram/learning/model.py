@@ -1,0 +1,74 @@
+"""What the rest of musicgram needs from a model, whatever is inside it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from musicgram.errors import ModelError
+from musicgram.files import PathLike
+from musicgram.learning.corpus import Tune
+from musicgram.music.sheet import LeadSheet
+from musicgram.music.tree import Tree
+
+if TYPE_CHECKING:
+    from musicgram.registry import Registry
+
+
+class Model(ABC):
+    """Something that gives a chord sequence a tree, and can be trained and saved.
+
+    A subclass defines `predict`, `fit`, `state` and `from_state`. Models are not changed once
+    made: `fit` returns a new one.
+
+    Attributes
+    ----------
+    kind
+        The name under which the class is registered. A saved model records it.
+    name
+        What the model is called in results.
+    seen
+        The fingerprints of the tunes that it was trained on.
+    warnings
+        What a user should know before trusting it.
+    """
+
+    kind: ClassVar[str]
+    name: str = ""
+    seen: frozenset[str] = frozenset()
+    warnings: tuple[str, ...] = ()
+
+    @abstractmethod
+    def predict(self, sequence: LeadSheet) -> Tree:
+        """Return the tree over exactly these chords, or raise `NoParseError`."""
+
+    @abstractmethod
+    def fit(self, tunes: Sequence[Tune]) -> Self:
+        """Return a model of the same design that has learned from `tunes` and nothing else."""
+
+    @abstractmethod
+    def state(self) -> Any:
+        """Return all that it has learned, as data that JSON can hold."""
+
+    @classmethod
+    @abstractmethod
+    def from_state(cls, state: Any, registry: "Registry") -> Self:
+        """Rebuild a model from its `state`. With None, return the one that its name stands for."""
+
+    def fit_without(self, tunes: Sequence[Tune], folds: Sequence[Collection[int]]) -> Iterator[Self]:
+        """Yield, for each fold of positions in `tunes`, a model fitted to all the other tunes."""
+        for fold in folds:
+            yield self.fit([tune for position, tune in enumerate(tunes) if position not in fold])
+
+    def log_probability(self, sheet: LeadSheet) -> float:
+        """Return the natural log of the probability of a tune, summed over all its trees."""
+        raise ModelError(f"the model '{self.name}' gives no probabilities to chord sequences.")
+
+    def save(self, path: PathLike) -> Path:
+        """Write the model to a file that `load_model` opens, and return its path."""
+        from musicgram.learning.storage import save_model
+
+        return save_model(self, path)
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name}, trained on {len(self.seen)} tunes>"

@@ -1,0 +1,1 @@
+"""Immutable musical values: pitches, keys, chord symbols, lead sheets and trees."""

@@ -1,0 +1,88 @@
+"""From what a chart says to the sequence that is analysed.
+
+Two things change, so that any chart looks like those that the models learned from. A held chord
+is restated in every bar. And since a chart loops while a tree needs a last goal, the turnaround
+is dropped or the final tonic is added.
+"""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from musicgram.errors import InputError
+from musicgram.music.keys import is_tonic
+from musicgram.music.pitch import Key
+from musicgram.music.sheet import Bar, Chord, LeadSheet, check_length
+
+_LONGEST_TURNAROUND = 4
+
+
+def to_sequence(sheet: LeadSheet) -> LeadSheet:
+    """Return `sheet` as it is analysed, with a warning that says what became of its ending."""
+    chords = restate(sheet.chords, sheet.bars)
+    turnaround = sheet.turnaround
+    if turnaround is None:
+        turnaround = _find_turnaround(chords, sheet.key)
+    if turnaround is not None and not -len(chords) <= turnaround < len(chords):
+        raise InputError(f"a turnaround of {turnaround} does not fit {len(chords)} chords.")
+
+    notes = []
+    if turnaround is None or turnaround < 0:
+        tonic = _tonic(chords, sheet.key) if turnaround is None else chords[-turnaround - 1]
+        chords = add_tonic(chords, tonic)
+        notes.append(f"The chart ends away from its tonic, so a final {tonic.symbol} is added.")
+    elif turnaround:
+        dropped = " ".join(chord.symbol for chord in chords[-turnaround:])
+        notes.append(f"The turnaround from bar {chords[-turnaround].bar} is dropped: {dropped}.")
+        chords = drop_turnaround(chords, turnaround)
+    return replace(sheet, chords=chords, turnaround=0, warnings=(*sheet.warnings, *notes))
+
+
+def restate(chords: Sequence[Chord], bars: Sequence[Bar]) -> tuple[Chord, ...]:
+    """Cut each chord at the bar lines that it is held across."""
+    starts = [bar.onset for bar in bars]
+    pieces = []
+    for chord in chords:
+        end = chord.end
+        following = bisect_right(starts, chord.onset)
+        while following < len(bars) and starts[following] < end:
+            bar = bars[following]
+            pieces.append(chord._replace(duration=bar.onset - chord.onset))
+            chord = chord._replace(bar=bar.number, onset=bar.onset, duration=end - bar.onset)
+            following += 1
+        pieces.append(chord)
+        check_length(len(pieces))
+    return tuple(pieces)
+
+
+def drop_turnaround(chords: Sequence[Chord], length: int) -> tuple[Chord, ...]:
+    """Drop the last `length` chords and give their time to the last one kept."""
+    *kept, last = chords[:-length]
+    return (*kept, last._replace(duration=sum(c.duration for c in chords[-length:]) + last.duration))
+
+
+def add_tonic(chords: Sequence[Chord], tonic: Chord) -> tuple[Chord, ...]:
+    """Append `tonic`. It stands for the next chorus, so it lasts as long as the whole tune."""
+    last = chords[-1]
+    duration = sum((chord.duration for chord in chords[:-1]), last.duration)
+    return (*chords, tonic._replace(bar=last.bar + 1, onset=last.end, duration=duration, added=True))
+
+
+def _find_turnaround(chords: Sequence[Chord], key: Key) -> int | None:
+    """Count the chords after the closing tonic. None means that the chart has no such tonic."""
+    for length, chord in enumerate(reversed(chords[-_LONGEST_TURNAROUND - 1 :])):
+        if chord.root.pc == key.tonic.pc and chord.form not in ("o7", "%7"):
+            return length
+    return None
+
+
+def _tonic(chords: Sequence[Chord], key: Key) -> Chord:
+    """Return the tonic chord that the chart uses most, or else the tonic triad."""
+    tonics = [chord for chord in chords if is_tonic(chord, key) and not chord.bass]
+    if tonics:
+        uses = Counter(chord.symbol for chord in tonics)
+        return max(tonics, key=lambda chord: uses[chord.symbol])
+    quality = "m" if key.mode == "minor" else ""
+    symbol = f"{key.tonic}{quality}"
+    return chords[-1]._replace(symbol=symbol, root=key.tonic, form=quality or "^", bass=None)

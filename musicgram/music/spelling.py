@@ -1,0 +1,136 @@
+"""Reading chord symbols as people type them: ``Bb-7``, ``F♯mi7(♭5)``, ``CΔ9``, ``G7alt/Db``.
+
+A symbol is a root, a quality and an optional bass. The quality is first brought to one spelling,
+then read as a triad, a number and any alterations. What is left over is an error, never a guess.
+"""
+
+import re
+from functools import lru_cache
+
+from musicgram.errors import ChordSymbolError
+from musicgram.music.pitch import Pitch
+from musicgram.music.symbols import ChordSymbol, form_of
+
+_NOTE = r"[A-Ga-g](?:bb|##|♭♭|♯♯|[b♭#♯𝄫𝄪♮])?"
+_SYMBOL = re.compile(rf"({_NOTE})(.*?)(?:\s*/\s*({_NOTE}))?", re.DOTALL)
+_NO_CHORD = re.compile(r"\(?(n\.? ?c\.?|n/c|no chord|tacet)\)?", re.IGNORECASE)
+_LONGEST = 40
+
+_SIGNS = str.maketrans("♭♯−–—△∆°ºØ", "b#---ΔΔooø")
+_WORDS = re.compile(
+    r"(?P<major>(?i:major|maj|ma(?!dd)|j)|M(?![Ii]))|(?P<minor>(?i:minor|min|mi)|m)"
+    r"|(?P<word>(?i:omit|dim|aug|dom|sus|add|alt|no|[oh]))"
+)
+_QUALITY = re.compile(
+    r"(?P<triad>[m-]|dim|o|[øh%]|aug|\+|dom|)(?P<major>[M^Δ]?)"
+    r"(?P<number>69|6/9|13|11|[245679]|)(?P<late>[MΔ](?!\d)|)(?P<rest>.*)",
+    re.DOTALL,
+)
+_CHANGE = re.compile(
+    r"[ (),/.]+|(?P<alt>alt)|(?P<sus>sus(?:24|[24])?)|(?:no|omit) ?(?P<omit>[135])(?:rd|th)?"
+    r"|(?P<major>[M^Δ](?:7|9|11|13))|(?P<raised>(?:aug|\+)(?!\d))"
+    r"|(?P<add>add ?)?(?P<sign>[b#+-]?)(?P<degree>13|11|[2345679])"
+)
+_TRIADS = {
+    **dict.fromkeys(("", "dom"), (0, 0)),
+    **dict.fromkeys("m-", (-1, 0)),
+    **dict.fromkeys(("dim", "o", "ø", "h", "%"), (-1, -1)),
+    **dict.fromkeys(("aug", "+"), (0, 1)),
+}
+_COMMON = ("7", "m7", "maj7", "6", "m", "m6", "m7b5", "dim7", "sus4", "7sus4", "aug", "7b9", "add9")
+
+
+def is_no_chord(text: str) -> bool:
+    """Tell whether `text` says that no chord is played, as ``N.C.`` does."""
+    return bool(_NO_CHORD.fullmatch(text.strip()))
+
+
+@lru_cache(maxsize=4096)
+def parse_symbol(text: str) -> ChordSymbol:
+    """Read one chord symbol.
+
+    After the root, ``b`` is a flat and ``-`` means minor. The root's letter case does not matter.
+
+    Examples
+    --------
+    >>> symbol = parse_symbol("Bb-7(b5)/E")
+    >>> symbol.root, symbol.form, symbol.bass
+    (Pitch('Bb'), '%7', Pitch('E'))
+    """
+    text = text.strip()
+    match = _SYMBOL.fullmatch(text) if len(text) <= _LONGEST else None
+    if not match:
+        raise ChordSymbolError(
+            f"cannot read {text[:_LONGEST]!r}. A chord symbol starts with a root from A to G, "
+            "as in Dm7 or Bb13."
+        )
+    root, quality, bass = match.groups()
+    tones = quality_tones(quality)
+    if tones is None:
+        from difflib import get_close_matches
+
+        close = [f"'{root}{known}'" for known in get_close_matches(quality, _COMMON, n=2)]
+        advice = f"Did you mean {' or '.join(close)}?" if close else "Write it like Dm7 or Bb13."
+        raise ChordSymbolError(
+            f"cannot read {text!r}. The root is {Pitch.parse(root)}, but {quality!r} is not a "
+            f"known chord quality. {advice}"
+        )
+    low = Pitch.parse(bass) if bass else None
+    return ChordSymbol(Pitch.parse(root), quality, form_of(tones), low, text)
+
+
+def quality_tones(quality: str) -> dict[int, int] | None:
+    """Return the tones that a quality such as ``m7b5`` stands for, or None if it is not one."""
+    spelled = _WORDS.sub(_one_spelling, quality.translate(_SIGNS).strip())
+    spelled = re.sub(r"^\(([m-]?M?\d*)\)$|^\(([m-].*)\)$", r"\1\2", spelled)
+    match = _QUALITY.fullmatch(re.sub(r"^(m|M|dim|aug|dom)[ .]+", r"\1", spelled))
+    assert match, "the pattern matches any text"
+    triad, major, number = match["triad"], match["major"] or match["late"], match["number"]
+
+    tones = dict(zip((3, 5), _TRIADS[triad], strict=True))
+    if number in ("7", "9", "11", "13"):
+        tones[7] = 1 if major else -1 if triad in ("dim", "o") else 0
+    elif triad in ("ø", "h", "%", "dom"):
+        tones[7] = 0
+    elif major and not number and (major == "Δ" or triad):
+        tones[7] = 1
+    elif number.startswith("6"):
+        tones[6] = 0
+    elif number == "4" and not triad:
+        tones = {4: 0, 5: 0}
+    elif number == "5" and not triad:
+        del tones[3]
+    return tones if _apply_changes(tones, match["rest"]) else None
+
+
+def _one_spelling(word: re.Match[str]) -> str:
+    return "M" if word["major"] else "m" if word["minor"] else word["word"].lower()
+
+
+def _apply_changes(tones: dict[int, int], text: str) -> bool:
+    """Alter `tones` as `text` says, and tell whether all of it was understood."""
+    position = 0
+    while position < len(text):
+        change = _CHANGE.match(text, position)
+        if not change:
+            return False
+        position = change.end()
+        if change["alt"]:
+            tones.setdefault(7, 0)
+        elif change["sus"]:
+            tones.pop(3, None)
+            tones[4] = 0
+        elif change["omit"]:
+            tones.pop(int(change["omit"]), None)
+        elif change["major"]:
+            tones[7] = 1
+        elif change["raised"]:
+            tones[5] = 1
+        elif change["degree"]:
+            degree, sign = int(change["degree"]), change["sign"]
+            alter = -1 if sign in ("b", "-") else 1 if sign else 0
+            if degree == 7:
+                tones[7] = max(alter, 0)  # players call the dominant seventh "flat seven"
+            elif not (degree == 3 and 4 in tones):  # a third added to a sus chord leaves it sus
+                tones[degree] = alter
+    return True

@@ -1,0 +1,124 @@
+"""Binary trees with heads, and the dependencies that follow from them.
+
+Positions count from 0 and spans are half-open. Nothing here recurses, since the tree of a long
+tune can be deeper than Python's stack.
+"""
+
+from collections.abc import Hashable, Iterator
+from typing import Literal
+
+Side = Literal["left", "right"]
+Heads = list[int | None]
+
+
+class Tree:
+    """A constituent: one chord, or two constituents of which one holds the head.
+
+    Attributes
+    ----------
+    label
+        The symbol of its head chord.
+    span
+        The position of its first chord, and the position after its last.
+    head
+        The position of its head chord.
+    children
+        Two trees, or none.
+    category
+        The category that the grammar gave it, if a grammar made it.
+
+    Examples
+    --------
+    >>> two, five, one = (Tree.leaf(name, i) for i, name in enumerate(["Dm7", "G7", "C"]))
+    >>> cadence = Tree.join(Tree.join(two, five), one)
+    >>> cadence
+    <Tree ((Dm7 G7) C)>
+    >>> cadence.heads, cadence.spans
+    ([1, 2, None], [(0, 3), (0, 2)])
+    """
+
+    __slots__ = ("category", "children", "head", "label", "span")
+
+    def __init__(
+        self,
+        label: str,
+        span: tuple[int, int],
+        head: int,
+        children: tuple["Tree", ...] = (),
+        category: Hashable = None,
+    ) -> None:
+        self.label = label
+        self.span = span
+        self.head = head
+        self.children = children
+        self.category = category
+
+    @classmethod
+    def leaf(cls, label: str, position: int, category: Hashable = None) -> "Tree":
+        """Return the tree of the one chord at `position`."""
+        return cls(label, (position, position + 1), position, (), category)
+
+    @classmethod
+    def join(
+        cls, left: "Tree", right: "Tree", head: Side | None = None, category: Hashable = None
+    ) -> "Tree":
+        """Join two neighbours. The head is the right one's unless `head` is ``"left"``."""
+        main = left if head == "left" else right
+        return cls(main.label, (left.span[0], right.span[1]), main.head, (left, right), category)
+
+    def walk(self) -> Iterator["Tree"]:
+        """Yield every constituent, each before its children and left before right."""
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting += node.children[::-1]
+
+    def bottom_up(self) -> Iterator["Tree"]:
+        """Yield every constituent, each after its children."""
+        return reversed(list(self.walk()))
+
+    @property
+    def side(self) -> Side:
+        """The side on which its head child stands."""
+        return "left" if self.children and self.children[0].head == self.head else "right"
+
+    @property
+    def dependent(self) -> "Tree":
+        """The child that does not hold the head."""
+        return self.children[self.side == "left"]
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        """The spans of all constituents of two or more chords."""
+        return [node.span for node in self.walk() if node.children]
+
+    @property
+    def heads(self) -> Heads:
+        """For each chord, the position of the chord that it depends on; None for the root."""
+        start, end = self.span
+        heads: Heads = [None] * (end - start)
+        for node in self.walk():
+            if node.children:
+                heads[node.dependent.head - start] = node.head
+        return heads
+
+    def _outline(self) -> tuple[tuple[str, tuple[int, int], int], ...]:
+        return tuple((node.label, node.span, node.head) for node in self.walk())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tree) and self._outline() == other._outline()
+
+    def __hash__(self) -> int:
+        return hash((self.span, self.head))
+
+    def __str__(self) -> str:
+        """Bracket the chords. ``<`` follows a left head."""
+        texts: list[str] = []
+        for node in self.bottom_up():
+            gap = " < " if node.side == "left" else " "
+            texts.append(f"({texts.pop()}{gap}{texts.pop()})" if node.children else node.label)
+        return texts[0]
+
+    def __repr__(self) -> str:
+        return f"<Tree {self}>"

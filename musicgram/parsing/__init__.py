@@ -1,0 +1,1 @@
+"""Semiring chart parsing. The parser knows no chords, durations or notes."""

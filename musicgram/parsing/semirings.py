@@ -1,0 +1,158 @@
+"""Semirings: the questions that a chart can answer about all derivations of a sequence.
+
+The value of a derivation is the `times` of the values of its choices, and the answer is the
+`plus` of the values of all derivations.
+"""
+
+import math
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from musicgram.music.tree import Side, Tree
+
+V = TypeVar("V")
+
+
+class Step(NamedTuple):
+    """One rule application: `category` covers the terminals from `start` to before `end`."""
+
+    start: int
+    end: int
+    category: Hashable
+    head: Side | None
+
+
+@dataclass(frozen=True, eq=False)
+class Semiring(Generic[V]):
+    """A kind of value, with a way to join alternatives and a way to join parts.
+
+    If `plus` and `times` are NumPy ufuncs and there is no `step`, the array chart is used, and
+    `lift` is called with arrays too. Any other functions work on the general chart.
+
+    Attributes
+    ----------
+    plus
+        Joins alternative derivations.
+    times
+        Joins the parts of one derivation.
+    zero
+        The value of no derivation.
+    one
+        The value of making no choice.
+    lift
+        The value of one choice, from the natural log of its probability.
+    step
+        The value of a `Step`, for semirings that record structure. Steps are multiplied in the
+        order of the leftmost derivation. The start rule is not a step.
+    dtype
+        The type of the arrays that hold the values.
+
+    Examples
+    --------
+    The probability of the sequence as a plain number, which underflows on long ones:
+
+    >>> probability = Semiring(np.add, np.multiply, zero=0.0, one=1.0, lift=np.exp)
+    """
+
+    plus: Callable[[V, V], V]
+    times: Callable[[V, V], V]
+    _: KW_ONLY
+    zero: V
+    one: V
+    lift: Callable[[Any], Any]
+    step: Callable[[Step], V] | None = None
+    dtype: DTypeLike = float
+
+    @property
+    def vectorised(self) -> bool:
+        """Whether its operations work on whole arrays."""
+        ufuncs = isinstance(self.plus, np.ufunc) and isinstance(self.times, np.ufunc)
+        return ufuncs and self.step is None
+
+
+class Derivation:
+    """One derivation and its `log_probability`, which is ``-inf`` if there is no derivation."""
+
+    __slots__ = ("_parts", "log_probability")
+
+    def __init__(self, log_probability: float, *parts: "Step | Derivation") -> None:
+        self.log_probability = log_probability
+        self._parts = parts  # shared, not copied, so that joining costs the same at any length
+
+    def steps(self) -> Iterator[Step]:
+        """Yield its rule applications, each before those of its children."""
+        waiting: list[Step | Derivation] = [self]
+        while waiting:
+            part = waiting.pop()
+            if isinstance(part, Derivation):
+                waiting += part._parts[::-1]
+            else:
+                yield part
+
+    def tree(self, labels: Sequence[str]) -> Tree:
+        """Return it as a tree whose leaves have these `labels`."""
+        built: list[Tree] = []
+        for start, end, category, head in reversed(list(self.steps())):
+            if end - start == 1:
+                built.append(Tree.leaf(labels[start], start, category))
+            else:
+                built.append(Tree.join(built.pop(), built.pop(), head, category))
+        return built[0]
+
+    def __repr__(self) -> str:
+        return f"<Derivation with log-probability {self.log_probability:.4f}>"
+
+
+def _possible(log_probability: Any) -> Any:
+    return log_probability > -math.inf
+
+
+def _one_if_possible(log_probability: Any) -> Any:
+    return _possible(log_probability) * 1
+
+
+def _unchanged(log_probability: Any) -> Any:
+    return log_probability
+
+
+def _better(first: Derivation, second: Derivation) -> Derivation:
+    return second if second.log_probability > first.log_probability else first
+
+
+def _joined(first: Derivation, second: Derivation) -> Derivation:
+    return Derivation(first.log_probability + second.log_probability, first, second)
+
+
+def _recorded(step: Step) -> Derivation:
+    return Derivation(0.0, step)
+
+
+RECOGNITION: Semiring[bool] = Semiring(
+    np.logical_or, np.logical_and, zero=False, one=True, lift=_possible, dtype=bool
+)
+"""Whether there is a derivation."""
+
+COUNT: Semiring[int] = Semiring(
+    np.add, np.multiply, zero=0, one=1, lift=_one_if_possible, dtype=object
+)
+"""The exact number of derivations."""
+
+INSIDE: Semiring[float] = Semiring(np.logaddexp, np.add, zero=-math.inf, one=0.0, lift=_unchanged)
+"""The natural log of the summed probability of all derivations."""
+
+VITERBI: Semiring[float] = Semiring(np.maximum, np.add, zero=-math.inf, one=0.0, lift=_unchanged)
+"""The natural log of the probability of the best derivation."""
+
+BEST: Semiring[Derivation] = Semiring(
+    _better, _joined, zero=Derivation(-math.inf), one=Derivation(0.0), lift=Derivation,
+    step=_recorded,
+)  # fmt: skip
+"""The best derivation.
+
+Of equals, it is the one that splits furthest to the right, from the root down; then the one
+whose categories come first in the sequence; then the rule that the grammar yields first.
+"""

@@ -1,0 +1,187 @@
+"""The plugin host: it loads plugins, and finds what they registered by kind and name."""
+
+import os
+import re
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+from importlib.metadata import entry_points
+from pathlib import Path
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any, NamedTuple, TypeVar, cast
+
+import pluggy
+
+from musicgram import hookspecs
+from musicgram.errors import MusicgramError, PluginError, UnknownNameError, suggest
+from musicgram.files import PathLike, read_file
+
+T = TypeVar("T")
+
+# Each kind of thing, and the class that it must be an instance of.
+_KINDS = {
+    "grammar": "musicgram.grammar.base:Grammar",
+    "semiring": "musicgram.parsing.semirings:Semiring",
+    "evaluator": "collections.abc:Callable",
+    "model": "abc:ABCMeta",
+    "default": "builtins:str",
+    "importer": "musicgram.importers.base:Importer",
+    "exporter": "collections.abc:Callable",
+    "command": "click:Command",
+}
+
+
+class Entry(NamedTuple):
+    """One registered thing, which may still be a string that says where to import it from."""
+
+    kind: str
+    name: str
+    plugin: str
+    thing: Any
+
+
+class Registry:
+    """All that the installed plugins, and some more, have registered.
+
+    Parameters
+    ----------
+    plugins
+        Python files, or modules or other objects that have hooks.
+
+    Attributes
+    ----------
+    failures
+        An error for each plugin that could not be loaded, by the plugin's name. Such a plugin
+        registers nothing, and the others are not affected.
+
+    Examples
+    --------
+    >>> Registry().names("evaluator")
+    ['tree-accuracy', 'dependency-accuracy']
+    """
+
+    def __init__(self, plugins: Iterable[PathLike | object] = ()) -> None:
+        self.failures: dict[str, PluginError] = {}
+        self._entries: dict[tuple[str, str], Entry] = {}
+        self._remembered: dict[Hashable, Any] = {}
+        # Built-in plugins load first, so that it is the newcomer that fails when names clash.
+        points = entry_points(group="musicgram")
+        for point in sorted(points, key=lambda p: (not p.dist or p.dist.name != "musicgram", p.name)):
+            self._add(point.name, point.load)
+        for plugin in plugins:
+            if isinstance(plugin, str | os.PathLike):
+                self._add(str(plugin), partial(_run_file, plugin))
+            else:
+                self._add(getattr(plugin, "__name__", type(plugin).__name__), lambda p=plugin: p)  # type: ignore[misc]
+
+    def entries(self) -> list[Entry]:
+        """List everything, by kind and then in the order of registration."""
+        return sorted(self._entries.values(), key=lambda entry: list(_KINDS).index(entry.kind))
+
+    def names(self, kind: str) -> list[str]:
+        """List the names of one kind, such as ``"grammar"``."""
+        return [name for entry_kind, name in self._entries if entry_kind == kind]
+
+    def get(self, kind: str, name: str) -> Any:
+        """Return what is registered under `name`, in any letter case."""
+        entry = self._entries.get((kind, name.lower()))
+        if entry is None:
+            advice = suggest(name, self.names(kind))
+            raise UnknownNameError(f"there is no {kind} {name!r}. {advice} Or add its --plugin.")
+        if _is_reference(entry):
+            with _blaming(entry.plugin):
+                entry = _checked(entry._replace(thing=resolve_name(entry.thing)))
+            self._entries[kind, entry.name] = entry
+        return entry.thing
+
+    def default_model(self) -> str:
+        """Return the name of the model to use when none is asked for."""
+        return cast(str, self.get("default", "model"))
+
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return ``make()``, which is called only once for each `key` in this registry."""
+        if key not in self._remembered:
+            self._remembered[key] = make()
+        return cast(T, self._remembered[key])
+
+    def _add(self, plugin: str, load: Callable[[], object]) -> None:
+        added: dict[tuple[str, str], Entry] = {}
+
+        def register(kind: str, name: str, thing: Any) -> None:
+            if not isinstance(name, str) or not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", name):
+                raise PluginError(f"{name!r} is no name for a {kind}. Use a-z, 0-9, - and _.")
+            if taken := self._entries.get((kind, name)) or added.get((kind, name)):
+                raise PluginError(f"{taken.plugin} already has a {kind} {name!r}. Rename yours.")
+            entry = Entry(kind, name, plugin, thing)
+            added[kind, name] = entry if _is_reference(entry) else _checked(entry)
+
+        try:
+            with _blaming(plugin):
+                manager = pluggy.PluginManager("musicgram")
+                manager.add_hookspecs(hookspecs)
+                manager.register(load(), plugin)
+                manager.check_pending()
+                for kind in _KINDS:
+                    getattr(manager.hook, f"register_{kind}s")(register=partial(register, kind))
+                if not added:
+                    raise PluginError("it registers nothing. Mark its hooks @musicgram.hookimpl.")
+        except PluginError as error:
+            self.failures[plugin] = error
+        else:
+            self._entries |= added
+
+
+@cache
+def installed() -> Registry:
+    """Return the registry of the installed plugins, for callers that bring none of their own."""
+    registry = Registry()
+    for failure in registry.failures.values():
+        warnings.warn(str(failure), stacklevel=2)
+    return registry
+
+
+def describe(error: BaseException) -> str:
+    """Say in one line what an unexpected error is, and in which line of code it arose."""
+    text = " ".join(str(error).split())
+    if isinstance(error, MusicgramError | pluggy.PluginValidationError):
+        return text
+    frames = traceback.extract_tb(error.__traceback__)
+    # The line that a plugin's author can mend is the last one outside libraries and the host.
+    libraries = (sys.base_prefix, sys.prefix, str(Path(__file__).parent) + os.sep, "<")
+    own = [frame for frame in frames if not frame.filename.startswith(libraries)] or frames
+    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})"
+    return f"{type(error).__name__}: {text}{'' if isinstance(error, SyntaxError) else place}"
+
+
+@contextmanager
+def _blaming(plugin: str) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise PluginError(f"cannot be loaded: {describe(error)}", f"plugin {plugin}") from error
+
+
+def _is_reference(entry: Entry) -> bool:
+    return isinstance(entry.thing, str) and entry.kind != "default"
+
+
+def _checked(entry: Entry) -> Entry:
+    expected = resolve_name(_KINDS[entry.kind])
+    if not isinstance(entry.thing, expected):
+        forgot = isinstance(entry.thing, type) and issubclass(entry.thing, expected)
+        advice = f"Register {entry.thing.__name__}(), not the class." if forgot else "See its hook."
+        raise PluginError(f"{entry.name!r} is not a {entry.kind}. {advice}")
+    return entry
+
+
+def _run_file(path: PathLike) -> ModuleType:
+    """Run a plugin's file as a module, under a name that hides no other module."""
+    module = ModuleType(f"musicgram_plugin_{Path(path).stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # dataclasses and pickle look for it there
+    exec(compile(read_file(path), path, "exec"), module.__dict__)
+    return module
