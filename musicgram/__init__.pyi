@@ -27,7 +27,6 @@ from .importers.sources import read as read
 from .importers.sources import read_all as read_all
 from .importers.sources import readings as readings
 from .importers.text import read_chords as read_chords
-from .learning.corpus import Tune as Tune
 from .learning.grammar_model import GrammarModel as GrammarModel
 from .learning.library import load_model as load_model
 from .learning.library import train as train
@@ -42,6 +41,7 @@ from .music.symbols import FORMS as FORMS
 from .music.symbols import ChordSymbol as ChordSymbol
 from .music.symbols import Harmony as Harmony
 from .music.tree import Tree as Tree
+from .music.tune import Tune as Tune
 from .parsing.parser import Parser as Parser
 from .parsing.parser import parse as parse
 from .parsing.semirings import BEST as BEST

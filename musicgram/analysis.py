@@ -121,7 +121,9 @@ class Analysis:
         return f"<Analysis of {self.sequence.title!r} by {self.model}: {size}>"
 
 
-def analyze(source: Source, model: ModelLike = None, *, registry: Registry | None = None) -> Analysis:
+def analyze(
+    source: Source, model: ModelLike = None, *, registry: Registry | None = None
+) -> Analysis:
     """Return the analysis of one tune.
 
     Parameters
@@ -141,7 +143,7 @@ def analyze(source: Source, model: ModelLike = None, *, registry: Registry | Non
     registry = registry or installed()
     model = load_model(model, registry=registry)
     sheet = source if isinstance(source, LeadSheet) else read(source, registry=registry)
-    with located(sheet.source):
+    with located(sheet.source, sheet.title):
         sequence = to_sequence(sheet)
         return Analysis(sequence, model.predict(sequence), model.name, registry)
 

@@ -34,7 +34,7 @@ def read_file(path: PathLike) -> bytes:
 def check_target(path: PathLike, inputs: Iterable[PathLike]) -> None:
     """Refuse an output `path` that is one of the `inputs`, under any name."""
     target = Path(path)
-    if target.exists() and any(os.path.exists(p) and target.samefile(p) for p in inputs):  # noqa: PTH110
+    if target.exists() and any(os.path.exists(p) and target.samefile(p) for p in inputs):
         raise OutputError("this file is an input. Choose another name for the output.", str(path))
 
 

@@ -70,13 +70,14 @@ class Registry:
         self._remembered: dict[Hashable, Any] = {}
         # Built-in plugins load first, so that it is the newcomer that fails when names clash.
         points = entry_points(group="musicgram")
-        for point in sorted(points, key=lambda p: (not p.dist or p.dist.name != "musicgram", p.name)):
+        for point in sorted(
+            points, key=lambda p: (not p.dist or p.dist.name != "musicgram", p.name)
+        ):
             self._add(point.name, point.load)
         for plugin in plugins:
-            if isinstance(plugin, str | os.PathLike):
-                self._add(str(plugin), partial(_run_file, plugin))
-            else:
-                self._add(getattr(plugin, "__name__", type(plugin).__name__), lambda p=plugin: p)  # type: ignore[misc]
+            is_file = isinstance(plugin, str | os.PathLike)
+            name = str(plugin) if is_file else getattr(plugin, "__name__", type(plugin).__name__)
+            self._add(name, partial(_load, plugin))
 
     def entries(self) -> list[Entry]:
         """List everything, by kind and then in the order of registration."""
@@ -97,6 +98,16 @@ class Registry:
                 entry = _checked(entry._replace(thing=resolve_name(entry.thing)))
             self._entries[kind, entry.name] = entry
         return entry.thing
+
+    def working(self, kind: str) -> dict[str, Any]:
+        """Return all things of one kind by name. One that cannot be imported joins `failures`."""
+        things = {}
+        for name in self.names(kind):
+            try:
+                things[name] = self.get(kind, name)
+            except PluginError as error:
+                self.failures[self._entries[kind, name].plugin] = error
+        return things
 
     def default_model(self) -> str:
         """Return the name of the model to use when none is asked for."""
@@ -178,9 +189,12 @@ def _checked(entry: Entry) -> Entry:
     return entry
 
 
-def _run_file(path: PathLike) -> ModuleType:
+def _load(plugin: PathLike | object) -> object:
     """Run a plugin's file as a module, under a name that hides no other module."""
-    module = ModuleType(f"musicgram_plugin_{Path(path).stem}")
+    if not isinstance(plugin, str | os.PathLike):
+        return plugin
+    path = Path(plugin)
+    module = ModuleType(f"musicgram_plugin_{path.stem}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # dataclasses and pickle look for it there
     exec(compile(read_file(path), path, "exec"), module.__dict__)

@@ -15,7 +15,7 @@ from musicgram.registry import Registry
 
 class _App(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return _registry(ctx).names("command")
+        return list(_registry(ctx).working("command"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         registry = _registry(ctx)

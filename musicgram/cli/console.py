@@ -28,7 +28,9 @@ def as_error(error: Exception) -> MusicgramError:
         raise error
     if isinstance(error, OSError) and error.strerror:
         return MusicgramError(f"{error.strerror}.", *filter(None, [str(error.filename or "")]))
-    return MusicgramError(f"{describe(error)}. Run 'musicgram --debug ...' to see how it got there.")
+    return MusicgramError(
+        f"{describe(error)}. Run 'musicgram --debug ...' to see how it got there."
+    )
 
 
 def _say(kind: str, colour: str, message: str) -> None:

@@ -86,7 +86,9 @@ def analyze(inputs: Inputs, model: str | None, output: str | None, view: "View")
 @click.command()
 @takes_inputs
 @options.model
-@click.option("--semiring", default="inside", show_default=True, metavar="NAME", help="The question.")
+@click.option(
+    "--semiring", default="inside", show_default=True, metavar="NAME", help="The question."
+)
 def parse(inputs: Inputs, model: str | None, semiring: str) -> None:
     """Count a tune's trees, sum them, or ask another semiring.
 

@@ -43,7 +43,7 @@ class Product(Grammar):
         for rule in _pair(f.start(c) for f, c in zip(self.factors, category, strict=True)):
             yield Rule(START, *rule.choices)
 
-    def outcomes(self, context: Any) -> int | None:
+    def outcomes(self, context: tuple[int, Any]) -> int | None:
         position, inner = context
         return self.factors[position].outcomes(inner)
 
@@ -57,7 +57,9 @@ def product_weights(parts: Iterable[tuple[Grammar, Weights]]) -> Weights:
     return partial(_route, routes)
 
 
-def _route(routes: list[tuple[Weights, int | None]], context: Any, outcome: Any) -> float:
+def _route(
+    routes: list[tuple[Weights, int | None]], context: tuple[int, Any], outcome: Any
+) -> float:
     weights, position = routes[context[0]]
     return weights(context[1] if position is None else (position, context[1]), outcome)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from musicgram.errors import InputError, located
 from musicgram.files import PathLike, read_file
 from musicgram.importers.treebank import read_trees
-from musicgram.learning.corpus import Tune
+from musicgram.music.tune import Tune
 
 JHT_URL = (
     "https://raw.githubusercontent.com/DCMLab/JazzHarmonyTreebank/"

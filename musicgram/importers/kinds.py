@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from musicgram.errors import ChordSymbolError
 from musicgram.music.pitch import Pitch
 from musicgram.music.spelling import parse_symbol, quality_tones
 from musicgram.music.symbols import ChordSymbol, form_of
@@ -55,10 +54,8 @@ def symbol_of(
     """Return the symbol of a `kind` of chord, which the chart prints as `text` if that is given."""
     degrees = list(degrees)
     quality = _KINDS.get(kind.lower())
-    if quality is None:  # "other", or a quality that is typed where the kind belongs
+    if quality is None:  # "other", no kind, or a quality that is typed where the kind belongs
         quality = text or ("" if kind == "other" else kind)
-        if not quality and not degrees:
-            raise ChordSymbolError(f"the chord on {root} has no quality. Retype its symbol.")
         parse_symbol(f"{root}({quality})" if quality[:1] in ("b", "#") else f"{root}{quality}")
     tones = quality_tones(quality) or {}
     if kind == "other" and not text and any(d.value in (2, 3, 4) for d in degrees):

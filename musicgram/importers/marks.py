@@ -5,17 +5,18 @@ from fractions import Fraction
 from itertools import groupby
 
 from musicgram.importers.written import Chart, Mark, WrittenBar
+from musicgram.music.symbols import ChordSymbol
 
 
 def settle_marks(chart: Chart) -> list[list[Mark]]:
     """Return, for each written bar, its symbols in order, at most one at a time."""
     judged: dict[str, list[WrittenBar]] = defaultdict(list)
-    trusted = _trust_bare_letters(chart)
+    trusted = _letters_that_are_chords(chart)
     settled: list[list[Mark]] = []
     held: list[Mark | None] = [None]  # what is sounding as each bar begins
     carried: list[Mark] = []
     for bar in chart.bars:
-        marks = [mark for mark in bar.marks if trusted or not _is_bare_letter(mark)]
+        marks = [mark for mark in bar.marks if not _is_bare_letter(mark) or mark.symbol in trusted]
         if len(marks) < len(bar.marks):
             judged["a lone letter is taken for a section's name, not a chord"].append(bar)
         marks += [late for late in carried if all(late.offset != mark.offset for mark in marks)]
@@ -41,12 +42,17 @@ def _is_bare_letter(mark: Mark) -> bool:
     return mark.as_words and mark.symbol is not None and mark.symbol.text[1:] in ("", "2")
 
 
-def _trust_bare_letters(chart: Chart) -> bool:
-    """Tell whether text such as ``A`` is a chord here. It is if all chords are typed as text."""
+def _letters_that_are_chords(chart: Chart) -> set[ChordSymbol | None]:
+    """Return the lone letters, typed as text, that are chords here and not names of sections."""
     marks = [mark for bar in chart.bars for mark in bar.marks if mark.symbol]
-    if not all(mark.as_words for mark in marks):
-        return False
-    return not all(map(_is_bare_letter, marks)) or len(marks) > max(1, len(chart.bars) / 4)
+    letters = list(dict.fromkeys(mark.symbol for mark in marks if _is_bare_letter(mark)))
+    if all(mark.as_words for mark in marks):
+        sparse = all(map(_is_bare_letter, marks)) and len(marks) <= max(1, len(chart.bars) / 4)
+        return set() if sparse else set(letters)
+    # Among real symbols, a letter counts if that chord is used, and the letters do not run A, B.
+    if {"A", "B"} <= {letter.text for letter in letters if letter}:
+        return set()
+    return set(letters) & {mark.symbol for mark in marks if not mark.as_words}
 
 
 def _within(bar: WrittenBar, marks: list[Mark], last: bool) -> tuple[list[Mark], list[Mark]]:
@@ -76,7 +82,7 @@ def _one_at_a_time(
         own = [m for m in moment if (m.staff, m.as_words, _is_bare_letter(m)) == layer]
         stack = [next(copies) for _, copies in groupby(own, lambda mark: mark.symbol)]
         if {_sound(mark) for mark in moment} - {_sound(mark) for mark in stack}:
-            judged["symbols at one moment disagree; the top staff's is kept"].append(bar)
+            judged["symbols at one moment disagree; only the first is kept"].append(bar)
         if len(stack) > 1:
             judged["several symbols stand over one note, and share its time"].append(bar)
             stack = _spread(stack, end, bar.attacks.get(first.staff, set()))

@@ -106,7 +106,7 @@ class _Part:
                 if element.get("type") == "alternate" or above:
                     self.alternatives.append(bar)
                 else:
-                    bar.marks.append(Mark(offset, self._harmony(element), staff))
+                    bar.marks.append(Mark(offset, self._harmony(element, bar), staff))
             elif element.tag in ("direction", "sound"):
                 if words := "".join(w.text or "" for w in element.iterfind("*/words")):
                     bar.add_words(words, self._offset(element, time), staff, self.to_concert)
@@ -128,7 +128,7 @@ class _Part:
         if (beats := attributes.findtext("time/beats")) is not None:
             count = sum(map(_fraction, beats.split("+")))
             self.meter = int(count), int(_number(attributes, "time/beat-type", 4))
-        if min(self.divisions, *self.meter) <= 0:
+        if self.divisions <= 0 or min(self.meter) <= 0:
             raise InputError("the time signature or <divisions> is not above 0. Export it again.")
         if (transpose := attributes.find("transpose")) is not None:
             semitones = int(_number(transpose, "chromatic"))
@@ -146,10 +146,10 @@ class _Part:
         for sign in attributes.iterfind("measure-style/measure-repeat"):
             self.copies = 0 if sign.get("type") == "stop" else max(1, int(_number(sign, ".", 1)))
 
-    def _harmony(self, harmony: Element) -> ChordSymbol | None:
+    def _harmony(self, harmony: Element, bar: WrittenBar) -> ChordSymbol | None:
         kind = harmony.find("kind")
-        name, text = ("major", None) if kind is None else (kind.text or "", kind.get("text"))
-        if name.strip() == "none" or is_no_chord(text or ""):
+        name, text = ("", None) if kind is None else ((kind.text or "").strip(), kind.get("text"))
+        if name == "none" or is_no_chord(text or ""):
             return None
         degrees = [
             Degree(
@@ -161,7 +161,8 @@ class _Part:
             for degree in harmony.iterfind("degree")
         ]
         root = _pitch(harmony, "root") or self._numeral(harmony)
-        name = name.strip() or ("other" if text else "major")
+        if name == "other" and not text and not degrees:
+            self.chart.warn(f"the chord on {root} has no quality, and is read as major", bar)
         symbol = symbol_of(root, name, text, degrees, _pitch(harmony, "bass"))
         return symbol.transposed(self.to_concert)
 
@@ -174,7 +175,9 @@ class _Part:
         for function in harmony.iterfind("function"):
             for sign, roman in re.findall(r"([b♭#♯]?)([IV]+|[iv]+|[1-7])", function.text or ""):
                 known = _ROMAN.index(roman.upper()) + 1 if roman.upper() in _ROMAN else 0
-                numerals.append((int(roman) if roman.isdigit() else known, ACCIDENTALS.get(sign, 0)))
+                numerals.append(
+                    (int(roman) if roman.isdigit() else known, ACCIDENTALS.get(sign, 0))
+                )
         if not numerals or not all(1 <= step <= 7 and abs(alter) < 3 for step, alter in numerals):
             raise InputError("a chord symbol has no root that can be read. Retype it.")
         fifths = int(_number(harmony, "numeral/numeral-key/numeral-fifths", self.signature))
@@ -194,7 +197,9 @@ def _barline(barline: Element, bar: WrittenBar) -> None:
             bar.passes = max(1, int(_fraction(repeat.get("times") or "2")))
     for ending in barline.iterfind("ending"):
         if ending.get("type") == "start":
-            bar.ending = ending_numbers(ending.get("number", "")) or ending_numbers(ending.text or "")
+            bar.ending = ending_numbers(ending.get("number", "")) or ending_numbers(
+                ending.text or ""
+            )
         else:
             bar.closes_ending = True
     _signs(barline, bar)

@@ -1,5 +1,6 @@
 """Playing a written chart, to get its lead sheet."""
 
+from collections import Counter
 from fractions import Fraction
 
 from musicgram.importers.marks import settle_marks
@@ -13,6 +14,7 @@ from musicgram.music.symbols import ChordSymbol
 def play(chart: Chart) -> LeadSheet:
     """Unfold `chart`. A chord lasts until the next symbol, N.C. or the end."""
     check_bars(len(chart.bars))
+    _mend_meter(chart)
     marks = settle_marks(chart)
     bars: list[Bar] = []
     changes: list[tuple[Fraction, int, ChordSymbol | None]] = []
@@ -42,3 +44,14 @@ def play(chart: Chart) -> LeadSheet:
     if chart.signature not in (None, key.signature) and not chart.key:
         chart.warnings.append(f"The chords point to {key}, against the key signature.")
     return LeadSheet(chords, tuple(bars), key, chart.title, warnings=tuple(chart.warnings))
+
+
+def _mend_meter(chart: Chart) -> None:
+    """Take the meter from the bars where most of them are another length than it says."""
+    lengths = Counter(bar.duration for bar in chart.bars if bar.duration != bar.full_length)
+    for length, count in lengths.most_common(1):
+        if count > max(2, len(chart.bars) / 2) and length.denominator in (1, 2, 4):
+            meter = length.numerator, 4 * length.denominator
+            chart.warnings.append("The bars are in {}/{}, which is not marked.".format(*meter))
+            for bar in chart.bars:
+                bar.meter = meter

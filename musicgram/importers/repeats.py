@@ -27,6 +27,17 @@ class _Repeat:
     endings: list[_Ending] = field(default_factory=list)
     current: int = 1
 
+    @property
+    def end(self) -> int:
+        return self.endings[-1].last if self.endings else max(self.returns)
+
+    @property
+    def taken(self) -> int:
+        """The number of this pass's ending. Editors save "1, 2" as "1", so gaps are filled."""
+        numbers = [n for ending in self.endings for n in ending.numbers if n <= self.current]
+        last_time = self.current == self.passes and self.endings[-1].last in self.returns
+        return self.current if last_time else max(numbers, default=min(self.endings[0].numbers))
+
 
 def check_bars(count: int) -> None:
     """Refuse a tune with too many bars."""
@@ -47,7 +58,7 @@ def playing_order(chart: Chart) -> list[int]:
     while position < len(bars):
         if position in endings:
             repeat, ending = endings[position]
-            if repeat.current not in ending.numbers:
+            if repeat.taken not in ending.numbers:
                 position = ending.last + 1
                 continue
         order.append(position)
@@ -58,8 +69,8 @@ def playing_order(chart: Chart) -> list[int]:
         elif back and back.current < back.passes:
             back.current += 1
             for inner in repeats:
-                if back.start <= inner.start and max(inner.returns, default=position) < position:
-                    inner.current = inner.current if inner is back else 1
+                if back.start <= inner.start and inner.end < min(back.returns):
+                    inner.current = 1
             position = back.start
         elif jumped and "fine" in bars[position].signs and not to_coda:
             break
@@ -79,21 +90,22 @@ def _find_repeats(chart: Chart) -> list[_Repeat]:
     bars = chart.bars
     repeats: list[_Repeat] = []
     opened: list[int] = []
+    claimed: set[int] = set()
     after_last = 0  # where a repeat with no opening sign starts
     for position, bar in enumerate(bars):
         if bar.opens_repeat:
             opened.append(position)
         if bar.ending and position >= after_last:
             repeat = _repeat_with_endings(chart, position)
-            after = repeat.endings[-1].last + 1
-        elif bar.passes and not any(position in earlier.returns for earlier in repeats[-8:]):
-            repeat, after = _Repeat(0, bar.passes, {position}), position + 1
+        elif bar.passes and position not in claimed:
+            repeat = _Repeat(0, bar.passes, {position})
         else:
             continue
         last = min(repeat.returns, default=position)
         repeat.start = opened.pop() if opened else min(after_last, position) or _top(bars, last)
         repeats.append(repeat)
-        after_last = max(after_last, after)
+        claimed |= repeat.returns
+        after_last = max(after_last, repeat.end + 1)
     chart.warn("a repeat opens and never closes; played once", *(bars[i] for i in opened))
     return repeats
 
@@ -162,7 +174,9 @@ def _find_jumps(chart: Chart) -> tuple[dict[int, int], dict[int, int]]:
         stray = [bars[i] for i in having("to coda", "fine") if i < len(bars) - 1]
         chart.warn("a Fine or To Coda has no D.C. or D.S., and is ignored", *stray)
     if not to_coda:
-        chart.warn("no coda to go to; played on", *(bars[i] for i in having("al coda") if i in jumps))
+        chart.warn(
+            "no coda to go to; played on", *(bars[i] for i in having("al coda") if i in jumps)
+        )
     if not having("fine"):
         chart.warn("no Fine to stop at; played on", *(bars[i] for i in having("al fine")))
     return jumps, to_coda

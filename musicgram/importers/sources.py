@@ -19,7 +19,12 @@ if TYPE_CHECKING:
 Source: TypeAlias = "LeadSheet | PathLike | Stream[Any]"
 
 _EXAMPLE = "example:"
-_NOT_MUSIC = {b"%PDF": "a PDF", b"MThd": "a MIDI file", b"\x89PNG": "a picture", b"\xff\xd8": "a picture"}
+_NOT_MUSIC = {
+    b"%PDF": "a PDF",
+    b"MThd": "a MIDI file",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8": "a picture",
+}
 
 
 def read(source: Source, *, registry: Registry | None = None) -> LeadSheet:
@@ -56,7 +61,7 @@ def readings(source: Source, *, registry: Registry | None = None) -> Iterator[Re
         yield source
     elif isinstance(source, str | os.PathLike):
         registry = registry or installed()
-        importers = {name: registry.get("importer", name) for name in registry.names("importer")}
+        importers = registry.working("importer")
         for name in files_of(source, registry):
             try:
                 yield from _read_file(name, importers)
@@ -77,9 +82,9 @@ def readings(source: Source, *, registry: Registry | None = None) -> Iterator[Re
 
 def files_of(source: PathLike, registry: Registry) -> list[str]:
     """List the readable files in and below a folder. Anything else stands for itself."""
-    if not os.fspath(source) or not os.path.isdir(source):  # noqa: PTH112
+    if not os.fspath(source) or not os.path.isdir(source):
         return [os.fspath(source)]
-    known = [registry.get("importer", name) for name in registry.names("importer")]
+    known = registry.working("importer").values()
     suffixes = tuple(suffix for importer in known for suffix in importer.suffixes)
     found = [
         path
@@ -88,7 +93,7 @@ def files_of(source: PathLike, registry: Registry) -> list[str]:
         and not any(part.startswith(".") for part in path.relative_to(source).parts)
         and path.is_file()
     ]
-    return [str(path) for path in found or [source]]
+    return [str(path) for path in found] or [os.fspath(source)]
 
 
 def examples() -> dict[str, Path]:
@@ -126,8 +131,10 @@ def _content(name: str) -> bytes:
         if wanted not in known:
             raise InputError(f"there is no such example. {suggest(wanted, known)}")
         return read_file(known[wanted])
-    if name and os.path.isdir(name):  # noqa: PTH112
+    if name and os.path.isdir(name):
         raise InputError("this folder holds no lead sheets. Name a file or another folder.")
+    if " " in name and not Path(name).suffix and not os.path.exists(name):
+        raise InputError("no such file. To type chords, use --chords or read_chords().")
     return read_file(name)
 
 
@@ -146,6 +153,6 @@ def _importer(name: str, data: bytes, importers: dict[str, Importer]) -> Importe
             return importer
     formats = " ".join(suffix for importer in importers.values() for suffix in importer.suffixes)
     raise InputError(
-        f"this is {what or 'not a format that musicgram reads'}. Export the lead sheet as MusicXML, "
-        f"or use one of: {formats}."
+        f"this is {what or 'not a format that musicgram reads'}. Export the lead sheet as "
+        f"MusicXML, or use one of: {formats}."
     )

@@ -71,7 +71,9 @@ def _measures(part: stream.Stream[Any]) -> list[_Measure]:
         elements = _timed(measure)
         ends = [at + Fraction(e.quarterLength) for at, e in elements if _is_note(e)]
         result.append((measure, elements, max(ends, default=Fraction(0))))
-    outside = part.getElementsByClass((instrument.Instrument, meter.TimeSignature, key.KeySignature))
+    outside = part.getElementsByClass(
+        (instrument.Instrument, meter.TimeSignature, key.KeySignature)
+    )
     result[0][1][:0] = [(Fraction(0), element) for element in outside if element.offset == 0]
     return result
 
@@ -137,13 +139,15 @@ def _place(
 def _symbol(chord: harmony.ChordSymbol) -> ChordSymbol:
     if not chord.pitches:
         raise ChordSymbolError("music21 holds a chord symbol with no root. Read its file instead.")
-    # music21 takes a typed Bb7 for B with a flat seventh; the figure still says what was meant.
-    if re.match(r"[A-G]b", chord.figure) and not chord.root().alter:
+    # music21 takes the flat of a typed Bb7 or C7/Bb for an alteration; the figure still has it.
+    if re.search(r"(^|/)[A-G]b", chord.figure):
         with suppress(ChordSymbolError):
-            return parse_symbol(re.sub(r"(?<=/[A-G])-", "b", chord.figure))
-    root, bass = (Pitch.of(pitch.step, round(pitch.alter)) for pitch in (chord.root(), chord.bass()))
+            return parse_symbol(re.sub(r"(^|/)([A-G])-", r"\1\2b", chord.figure))
+    root, bass = (
+        Pitch.of(pitch.step, round(pitch.alter)) for pitch in (chord.root(), chord.bass())
+    )
     degrees = [
         Degree(change.modType, change.degree, int(change.interval.semitones))
         for change in chord.chordStepModifications
     ]
-    return symbol_of(root, chord.chordKind or "major", chord.chordKindStr, degrees, bass)
+    return symbol_of(root, chord.chordKind, chord.chordKindStr, degrees, bass)

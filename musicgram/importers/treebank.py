@@ -21,13 +21,13 @@ from musicgram.errors import InputError, MusicgramError, located
 from musicgram.files import read_stream
 from musicgram.importers.base import Importer, Reading
 from musicgram.importers.repeats import MAX_BARS
-from musicgram.learning.corpus import Tune
 from musicgram.music.keys import find_key
 from musicgram.music.pitch import Key
 from musicgram.music.sequence import add_tonic, drop_turnaround
 from musicgram.music.sheet import Bar, Chord, LeadSheet, check_length
 from musicgram.music.spelling import parse_symbol
 from musicgram.music.tree import Tree
+from musicgram.music.tune import Tune
 
 _GZIP = b"\x1f\x8b"
 _FLAT = re.compile("-(?![fs])")

@@ -59,7 +59,7 @@ def plain(value: Any) -> Hashable:
     >>> plain((Pitch.parse("Bb"), frozenset({7, 3})))
     ('Bb', (3, 7))
     """
-    kind = type(value)
+    kind: Any = type(value)
     if kind in (str, int, bool) or value is None:
         return cast(Hashable, value)
     if kind is tuple or kind is list:

@@ -9,13 +9,13 @@ import msgspec
 from musicgram.errors import ModelError, NoParseError, located
 from musicgram.grammar.base import Grammar
 from musicgram.grammar.product import Product, product_weights
-from musicgram.learning.corpus import Tune
 from musicgram.learning.counts import Counts, Probabilities, add_up, plain
 from musicgram.learning.model import Model
 from musicgram.learning.supervised import count_choices
 from musicgram.music.sequence import to_sequence
 from musicgram.music.sheet import LeadSheet
 from musicgram.music.tree import Tree
+from musicgram.music.tune import Tune
 from musicgram.parsing.parser import Parser
 from musicgram.parsing.semirings import BEST, INSIDE, Semiring
 from musicgram.registry import Registry
@@ -78,7 +78,9 @@ class GrammarModel(Model):
     def fit(self, tunes: Sequence[Tune]) -> Self:
         return next(self.fit_without(tunes, [()]))
 
-    def fit_without(self, tunes: Sequence[Tune], folds: Sequence[Collection[int]]) -> Iterator[Self]:
+    def fit_without(
+        self, tunes: Sequence[Tune], folds: Sequence[Collection[int]]
+    ) -> Iterator[Self]:
         """Count each tree once, and take each fold's counts off the total."""
         counted = [
             [count_choices(f.grammar, f.grammar.terminals(sheet), tree) for sheet, tree in tunes]

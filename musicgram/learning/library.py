@@ -6,10 +6,10 @@ from pathlib import Path
 from musicgram.errors import ModelError, UnknownNameError, suggest
 from musicgram.files import PathLike
 from musicgram.importers.corpora import read_corpus
-from musicgram.learning.corpus import Tune
-from musicgram.learning.grammar_model import GrammarModel
+from musicgram.learning.grammar_model import Factor, GrammarModel
 from musicgram.learning.model import Model
 from musicgram.learning.storage import open_model
+from musicgram.music.tune import Tune
 from musicgram.registry import Registry, installed
 
 ModelLike = Model | PathLike | None
@@ -44,7 +44,9 @@ def load_model(model: ModelLike = None, *, registry: Registry | None = None) -> 
     return _product(parts, registry)
 
 
-def train(corpus: CorpusLike, model: ModelLike = None, *, registry: Registry | None = None) -> Model:
+def train(
+    corpus: CorpusLike, model: ModelLike = None, *, registry: Registry | None = None
+) -> Model:
     """Return `model` trained from scratch on the trees of `corpus`.
 
     Parameters
@@ -55,6 +57,7 @@ def train(corpus: CorpusLike, model: ModelLike = None, *, registry: Registry | N
     design = load_model(model, registry=registry)
     tunes = read_corpus(corpus)
     trained = design.fit(tunes)
+    trained.name = design.name
     trained.seen = frozenset(tune.fingerprint for tune in tunes)
     return trained
 
@@ -63,7 +66,7 @@ def _product(names: Sequence[str], registry: Registry) -> Model:
     models = [_single(name, registry) for name in names]
     if len(models) == 1:
         return models[0]
-    factors = []
+    factors: list[Factor] = []
     for model in models:
         if not isinstance(model, GrammarModel):
             raise ModelError(f"'{model.name}' is not a grammar, so it cannot be joined with '+'.")

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from musicgram.errors import ModelError
 from musicgram.files import PathLike
-from musicgram.learning.corpus import Tune
 from musicgram.music.sheet import LeadSheet
 from musicgram.music.tree import Tree
+from musicgram.music.tune import Tune
 
 if TYPE_CHECKING:
     from musicgram.registry import Registry
@@ -55,7 +55,9 @@ class Model(ABC):
     def from_state(cls, state: Any, registry: "Registry") -> Self:
         """Rebuild a model from its `state`. With None, return the one that its name stands for."""
 
-    def fit_without(self, tunes: Sequence[Tune], folds: Sequence[Collection[int]]) -> Iterator[Self]:
+    def fit_without(
+        self, tunes: Sequence[Tune], folds: Sequence[Collection[int]]
+    ) -> Iterator[Self]:
         """Yield, for each fold of positions in `tunes`, a model fitted to all the other tunes."""
         for fold in folds:
             yield self.fit([tune for position, tune in enumerate(tunes) if position not in fold])

@@ -1,6 +1,6 @@
 """Finding the key of a chart from its chords and its key signature."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -42,7 +42,7 @@ def find_key(chords: Sequence[Chord], signature: int | None = None, *, minor: bo
         most editors write that for every signature.
     """
     total = float(sum(chord.duration for chord in chords))
-    shares: dict[tuple[int, str], float] = Counter()  # type: ignore[assignment]
+    shares: dict[tuple[int, str], float] = defaultdict(float)
     for chord in chords:
         shares[chord.root.pc, chord.form] += float(chord.duration) / total
     changes = [chords[0], *(b for a, b in pairwise(chords) if a.harmony != b.harmony)]
@@ -61,7 +61,11 @@ def find_key(chords: Sequence[Chord], signature: int | None = None, *, minor: bo
             if is_tonic(chord, key):  # the tune closes on it, at most a turnaround from the end
                 score += (0.9 - 0.1 * distance) * (0.5 if chord.form in ("7", "m7") else 1)
                 break
-        score += 0.5 * sum(is_tonic(chord, key) for chord in arrivals) / (len(arrivals) or 1)
+        if arrivals and arrivals[-1] is changes[-1] and changes[-1].form not in ("7", "m7"):
+            score += 1.0 * is_tonic(changes[-1], key)  # a full close is no turnaround
+        score += (
+            0.5 * sum(is_tonic(c, key) and c.form != "7" for c in arrivals) / (len(arrivals) or 1)
+        )
         if key.signature == signature:  # an empty signature is often just a missing one
             score += (1.5 if signature else 0.5) + 1.5 * (minor and key.mode == "minor")
         return score

@@ -5,15 +5,16 @@ is restated in every bar. And since a chart loops while a tree needs a last goal
 is dropped or the final tonic is added.
 """
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
 
 from musicgram.errors import InputError
 from musicgram.music.keys import is_tonic
 from musicgram.music.pitch import Key
-from musicgram.music.sheet import Bar, Chord, LeadSheet, check_length
+from musicgram.music.sheet import Bar, Chord, LeadSheet
 
 _LONGEST_TURNAROUND = 4
 
@@ -41,37 +42,47 @@ def to_sequence(sheet: LeadSheet) -> LeadSheet:
 
 def restate(chords: Sequence[Chord], bars: Sequence[Bar]) -> tuple[Chord, ...]:
     """Cut each chord at the bar lines that it is held across."""
-    starts = [bar.onset for bar in bars]
+    following = {bar.number: after for bar, after in pairwise(bars)}
     pieces = []
     for chord in chords:
-        end = chord.end
-        following = bisect_right(starts, chord.onset)
-        while following < len(bars) and starts[following] < end:
-            bar = bars[following]
+        while (bar := following.get(chord.bar)) and _passes(chord, bar.onset):
             pieces.append(chord._replace(duration=bar.onset - chord.onset))
-            chord = chord._replace(bar=bar.number, onset=bar.onset, duration=end - bar.onset)
-            following += 1
+            chord = chord._replace(bar=bar.number, onset=bar.onset, duration=chord.end - bar.onset)
         pieces.append(chord)
-        check_length(len(pieces))
     return tuple(pieces)
+
+
+def _passes(chord: Chord, time: Fraction) -> bool:
+    """Tell whether ``chord.end > time``, several times quicker than fractions do."""
+    a, b = chord.onset.as_integer_ratio()
+    c, d = chord.duration.as_integer_ratio()
+    e, f = time.as_integer_ratio()
+    return (a * d + c * b) * f > e * b * d
 
 
 def drop_turnaround(chords: Sequence[Chord], length: int) -> tuple[Chord, ...]:
     """Drop the last `length` chords and give their time to the last one kept."""
     *kept, last = chords[:-length]
-    return (*kept, last._replace(duration=sum(c.duration for c in chords[-length:]) + last.duration))
+    return (
+        *kept,
+        last._replace(duration=sum(c.duration for c in chords[-length:]) + last.duration),
+    )
 
 
 def add_tonic(chords: Sequence[Chord], tonic: Chord) -> tuple[Chord, ...]:
     """Append `tonic`. It stands for the next chorus, so it lasts as long as the whole tune."""
     last = chords[-1]
     duration = sum((chord.duration for chord in chords[:-1]), last.duration)
-    return (*chords, tonic._replace(bar=last.bar + 1, onset=last.end, duration=duration, added=True))
+    return (
+        *chords,
+        tonic._replace(bar=last.bar + 1, onset=last.end, duration=duration, added=True),
+    )
 
 
 def _find_turnaround(chords: Sequence[Chord], key: Key) -> int | None:
     """Count the chords after the closing tonic. None means that the chart has no such tonic."""
-    for length, chord in enumerate(reversed(chords[-_LONGEST_TURNAROUND - 1 :])):
+    longest = min(_LONGEST_TURNAROUND, len(chords) // 3)
+    for length, chord in enumerate(reversed(chords[-longest - 1 :])):
         if chord.root.pc == key.tonic.pc and chord.form not in ("o7", "%7"):
             return length
     return None

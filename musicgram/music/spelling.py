@@ -18,7 +18,7 @@ _LONGEST = 40
 
 _SIGNS = str.maketrans("♭♯−–—△∆°ºØ", "b#---ΔΔooø")
 _WORDS = re.compile(
-    r"(?P<major>(?i:major|maj|ma(?!dd)|j)|M(?![Ii]))|(?P<minor>(?i:minor|min|mi)|m)"
+    r"(?P<major>(?i:major|maj|ma(?!dd)|^j(?=7|9))|M(?![Ii]))|(?P<minor>(?i:minor|min|mi)|m)"
     r"|(?P<word>(?i:omit|dim|aug|dom|sus|add|alt|no|[oh]))"
 )
 _QUALITY = re.compile(
@@ -129,6 +129,8 @@ def _apply_changes(tones: dict[int, int], text: str) -> bool:
         elif change["degree"]:
             degree, sign = int(change["degree"]), change["sign"]
             alter = -1 if sign in ("b", "-") else 1 if sign else 0
+            if degree in tones and not sign and not change["add"]:
+                return False  # C77 is a slip of the finger
             if degree == 7:
                 tones[7] = max(alter, 0)  # players call the dominant seventh "flat seven"
             elif not (degree == 3 and 4 in tones):  # a third added to a sus chord leaves it sus

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -34,8 +34,7 @@ class ArrayChart:
     ) -> None:
         self._size, self._finite, self._spanwise = size, finite, spanwise
         self._semiring = semiring
-        self._plus: Any = semiring.plus
-        self._times: Any = semiring.times
+        self._plus, self._times = cast(np.ufunc, semiring.plus), cast(np.ufunc, semiring.times)
         if finite:
             shape: Finite = finite.shape
             count = len(shape.categories)
@@ -66,7 +65,7 @@ class ArrayChart:
         if root is None:
             module, ops = engine(self._semiring, self._size)
             module.fill(ops, self._problem, self._work, False)
-            root = self._work.cells[0, -1]
+            root = self._work.cells[self._size - 1]
         return self._plus.reduce(self._times(root, self._starts), keepdims=True).item()
 
     def best(self, product: bool) -> Derivation:
@@ -75,7 +74,7 @@ class ArrayChart:
         if score == -math.inf:
             return Derivation(score)
         rows = np.zeros((2 * self._size - 1, 4), np.intp)
-        rows[0, 1:3] = self._size, np.argmax(self._work.cells[0, -1] + self._starts)
+        rows[0, 1:3] = self._size, np.argmax(self._work.cells[self._size - 1] + self._starts)
         module, ops = engine(VITERBI, 0)
         module.trace(ops, self._problem, self._work, self._rules, self._weights, rows)
 
@@ -115,7 +114,9 @@ class ArrayChart:
         if not module.fill(ops, logs._replace(**scaled), self._work, True):
             return None
         with np.errstate(divide="ignore"):
-            root: Array = np.log(self._work.cells[0, -1]) + self._work.scales[0, -1]
+            root: Array = (
+                np.log(self._work.cells[self._size - 1]) + self._work.scales[self._size - 1]
+            )
         return root
 
     def _slots(self) -> tuple[Array, Array, Array]:
@@ -147,16 +148,17 @@ class ArrayChart:
     def _workspace(self) -> Workspace:
         size, dtype = self._size, self._semiring.dtype
         count, slots = self._problem.as_left.shape
-        # Only the half of each square with start < end is ever touched.
-        if size * size // 2 * (count + slots) * np.dtype(dtype).itemsize > MAX_CHART_BYTES:
+        spans = size * (size + 1) // 2
+        if spans * (count + slots) * np.dtype(dtype).itemsize > MAX_CHART_BYTES:
             raise LimitError(
                 f"the chart of these {size} chords would pass the limit of "
                 f"{MAX_CHART_BYTES // 10**9} GB. Analyse a shorter part of the tune."
             )
         return Workspace(
-            cells=np.empty((size, size + 1, count), dtype),
-            scales=np.empty((size, size + 1)),
-            lefts=np.empty((size, size + 1, slots), dtype),
+            rows=np.arange(size, 0, -1).cumsum() - size - 1,
+            cells=np.empty((spans, count), dtype),
+            scales=np.empty(spans),
+            lefts=np.empty((spans, slots), dtype),
             rights=np.empty((size, slots), dtype),
             splits=np.empty(size, dtype),
             slots=np.empty(slots, dtype),

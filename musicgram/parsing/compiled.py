@@ -48,6 +48,7 @@ def _weigh_splits(ops: bool, problem: Problem, work: Workspace, start: int, end:
 @_instead_of(recurrence.join)
 def _join(ops: bool, problem: Problem, work: Workspace, start: int, end: int) -> None:
     slots, lefts, rights, cells = work.slots, work.lefts, work.rights, work.cells
+    row = work.rows[start]
     zero = -math.inf if ops else 0.0
     for slot in range(len(slots)):
         slots[slot] = zero
@@ -55,17 +56,17 @@ def _join(ops: bool, problem: Problem, work: Workspace, start: int, end: int) ->
         weight = work.splits[split]
         if ops:
             for slot in range(len(slots)):
-                term = lefts[start, split, slot] + rights[split, slot] + weight
+                term = lefts[row + split, slot] + rights[split, slot] + weight
                 slots[slot] = term if term > slots[slot] else slots[slot]
         else:
             for slot in range(len(slots)):
-                slots[slot] += lefts[start, split, slot] * rights[split, slot] * weight
-    for category in range(cells.shape[2]):
-        cells[start, end, category] = zero
+                slots[slot] += lefts[row + split, slot] * rights[split, slot] * weight
+    for category in range(cells.shape[1]):
+        cells[row + end, category] = zero
     for slot in range(len(slots)):
         parent = problem.slot_parent[slot]
-        before = cells[start, end, parent]
-        cells[start, end, parent] = max(before, slots[slot]) if ops else before + slots[slot]
+        before = cells[row + end, parent]
+        cells[row + end, parent] = max(before, slots[slot]) if ops else before + slots[slot]
 
 
 @_instead_of(recurrence.project)

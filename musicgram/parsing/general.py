@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from musicgram.errors import LimitError
 from musicgram.grammar.base import Grammar, Rule, Weights
+from musicgram.grammar.product import Product
 from musicgram.parsing.semirings import Semiring, Step
 
 V = TypeVar("V")
@@ -26,6 +27,12 @@ def general_parse(
     size = len(terminals)
     chart: dict[tuple[int, int], dict[Hashable, V]] = {}
     ranks: dict[Hashable, int] = {}
+
+    @cache
+    def rank(category: Any) -> tuple[int, ...]:
+        """Order categories as they first appear, factor by factor. Ties go to the earlier."""
+        parts = category if isinstance(grammar, Product) else [category]
+        return tuple(ranks.setdefault(part, len(ranks)) for part in enumerate(parts))
 
     def weigh(rule: Rule) -> V:
         value = semiring.one
@@ -55,9 +62,7 @@ def general_parse(
                         for rule, weight in combine(left, right):
                             value = times(times(weight, left_value), right_value)
                             add(cell, start, end, rule, value)
-            for category in cell:
-                ranks.setdefault(category, len(ranks))
-            chart[start, end] = {c: cell[c] for c in sorted(cell, key=ranks.__getitem__)}
+            chart[start, end] = {c: cell[c] for c in sorted(cell, key=rank)}
         _check_work(size, width, [len(chart[i, i + width]) for i in range(size - width + 1)])
 
     total = semiring.zero

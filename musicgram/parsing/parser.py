@@ -47,7 +47,9 @@ class Parser:
         other._weights, other._values = weights, {}
         return other
 
-    def parse(self, terminals: Sequence[Hashable], semiring: Semiring[V], *, fast: bool = True) -> V:
+    def parse(
+        self, terminals: Sequence[Hashable], semiring: Semiring[V], *, fast: bool = True
+    ) -> V:
         """Return the sum, in `semiring`, over all derivations of `terminals`.
 
         With ``fast=False`` the general chart is always used.

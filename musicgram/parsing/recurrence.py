@@ -34,9 +34,10 @@ class Problem(NamedTuple):
 class Workspace(NamedTuple):
     """The chart, and the arrays that are needed while it is filled."""
 
-    cells: Array  # [start, end, category]
-    scales: Array  # [start, end]: in a scaled chart, the log of what the cell was divided by
-    lefts: Array  # [start, end, slot]
+    rows: Array  # the span from start to end is in row rows[start] + end
+    cells: Array  # [row, category]
+    scales: Array  # [row]: in a scaled chart, the log of what the cell was divided by
+    lefts: Array  # [row, slot]
     rights: Array  # [start, slot], for the current end
     splits: Array  # [split], for the current span
     slots: Array  # [slot], for the current span
@@ -53,10 +54,10 @@ def weigh_splits(ops: Any, problem: Problem, work: Workspace, start: int, end: i
 
 def join(ops: Any, problem: Problem, work: Workspace, start: int, end: int) -> None:
     """Fill the cell of a span from its splits."""
-    inner = slice(start + 1, end)
-    terms = ops.times(work.lefts[start, inner], work.rights[inner])
-    ops.times(terms, work.splits[inner, None], out=terms)
-    cell = work.cells[start, end]
+    row = work.rows[start]
+    terms = ops.times(work.lefts[row + start + 1 : row + end], work.rights[start + 1 : end])
+    ops.times(terms, work.splits[start + 1 : end, None], out=terms)
+    cell = work.cells[row + end]
     cell.fill(ops.zero)
     ops.plus.at(cell, problem.slot_parent, ops.plus.reduce(terms))
 
@@ -74,7 +75,8 @@ def fill(ops: Any, problem: Problem, work: Workspace, scaled: bool) -> bool:
     """
     for end in range(1, len(problem.leaves) + 1):
         for start in range(end - 1, -1, -1):
-            cell = work.cells[start, end]
+            row = work.rows[start] + end
+            cell = work.cells[row]
             scale = 0.0
             if start == end - 1:
                 for category in range(len(cell)):
@@ -88,20 +90,20 @@ def fill(ops: Any, problem: Problem, work: Workspace, scaled: bool) -> bool:
                 scale += normalise(cell)
                 if math.isnan(scale):
                     return False
-                work.scales[start, end] = scale
-            project(ops, cell, problem.as_left, work.lefts[start, end])
+                work.scales[row] = scale
+            project(ops, cell, problem.as_left, work.lefts[row])
             project(ops, cell, problem.as_right, work.rights[start])
     return True
 
 
 def align_splits(work: Workspace, start: int, end: int) -> float:
     """Bring the splits of a span to one scale, and return its log, or NaN if they are too wide."""
-    scales, splits = work.scales, work.splits
+    rows, scales, splits = work.rows, work.scales, work.splits
     top = -math.inf
     for split in range(start + 1, end):
-        top = max(top, scales[start, split] + scales[split, end])
+        top = max(top, scales[rows[start] + split] + scales[rows[split] + end])
     for split in range(start + 1, end):
-        scale = scales[start, split] + scales[split, end]
+        scale = scales[rows[start] + split] + scales[rows[split] + end]
         if scale > -math.inf and splits[split] > 0:
             splits[split] *= math.exp(scale - top)
             if splits[split] < TINY:
@@ -130,7 +132,7 @@ def trace(
     `rules` has rows of parents, left and right children. Each row of `steps` becomes a start, an
     end, a category and a rule, parents first; the first row must hold the root.
     """
-    cells, splits = work.cells, work.splits
+    rows, cells, splits = work.rows, work.cells, work.splits
     for row in range(len(steps)):
         start, end, category = steps[row, 0], steps[row, 1], steps[row, 2]
         if end - start == 1:
@@ -140,10 +142,10 @@ def trace(
         for rule in np.nonzero(rules[0] == category)[0]:
             left, right, weight = rules[1, rule], rules[2, rule], weights[rule]
             for split in range(start + 1, end):
-                score = cells[start, split, left] + cells[split, end, right]
+                score = cells[rows[start] + split, left] + cells[rows[split] + end, right]
                 score += weight + splits[split]
                 if score > best or (score == best and split > best_split):
-                    best, best_split, best_rule = score, split, rule
+                    best, best_split, best_rule = score, split, int(rule)
         steps[row, 3] = best_rule
         first, second = row + 1, row + 2 * (best_split - start)
         steps[first, 0], steps[first, 1], steps[first, 2] = start, best_split, rules[1, best_rule]

@@ -73,7 +73,9 @@ def as_spanwise(table: RuleTable, terminals: Sequence[Hashable]) -> Spanwise | N
     # Then check the guess against every other split.
     count = len(numbers)
     expected = np.full(count * count, -1, np.int16)
-    for split in range(1, size):
+    for done, split in enumerate(sorted(range(1, size), key=lambda split: abs(2 * split - size))):
+        if done % 64 == 63:  # the middle splits have the most pairs, so a refusal comes early
+            _check_size(int(np.count_nonzero(expected >= 0)), MAX_SPAN_PAIRS, "pairs of categories")
         places = of_span[:split, split, None] * count + of_span[split, split + 1 :]
         wholes, earlier = of_span[:split, split + 1 :], expected[places]
         expected[places] = wholes

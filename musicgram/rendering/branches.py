@@ -22,9 +22,9 @@ class _Place(NamedTuple):
 def lay_out_tree(graph: "nx.DiGraph[int]", page: Drawing) -> None:
     """Put the tree on `page`. The line to a head is heavier than that to its dependent."""
     top = page.heading(graph.graph) + 14
-    arcs = sorted(graph.edges.data("span"), key=lambda arc: arc[2][1] - arc[2][0])
+    arcs = sorted(graph.edges, key=lambda arc: len(range(*graph.edges[arc]["span"])))
     levels = dict.fromkeys(graph, 0)
-    for dependent, head, _ in arcs:
+    for dependent, head in arcs:
         levels[head] = 1 + max(levels[head], levels[dependent])
     base = top + _LEVEL * max(levels.values())
 
@@ -44,7 +44,7 @@ def lay_out_tree(graph: "nx.DiGraph[int]", page: Drawing) -> None:
         x += width
     page.lines.append(Line([(MARGIN, base + 6), (x, base + 6), (x, base - 11)], RULE))
 
-    for dependent, head, _ in arcs:
+    for dependent, head in arcs:
         main, other = places[head], places[dependent]
         label = labels[head]._replace(size=_INNER_SIZE, bold=False)
         left, right = min(main.left, other.left), max(main.right, other.right)

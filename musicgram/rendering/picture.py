@@ -114,7 +114,7 @@ def _paint(page: Drawing, ax: Axes) -> None:
 @lru_cache(maxsize=64)
 def _font(size: float, bold: bool) -> FontProperties:
     """DejaVu Sans comes with matplotlib, and has ♭ ♯ △ ø."""
-    return FontProperties(["DejaVu Sans"], size=size, weight="bold" if bold else "normal")
+    return FontProperties(family="DejaVu Sans", size=size, weight="bold" if bold else "normal")
 
 
 @lru_cache(maxsize=4096)

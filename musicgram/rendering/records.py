@@ -47,7 +47,11 @@ def error_record(source: str, message: str) -> Record:
 
 def json_line(record: Record) -> str:
     """Return a record as one line of JSON."""
-    return msgspec.json.encode(record, enc_hook=str).decode()
+    return msgspec.json.encode(record, enc_hook=_simplified).decode()
+
+
+def _simplified(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
 def _chord_record(chord: Chord) -> Record:

@@ -47,6 +47,8 @@ def to_score(sequence: LeadSheet, heads: Heads) -> stream.Score:
         if bar.meter != signature:
             measure.insert(0, meter.TimeSignature("{}/{}".format(*bar.meter)))
         signature = bar.meter
+        if missing := max(0, Fraction(4 * bar.meter[0], bar.meter[1]) - bar.duration):
+            setattr(measure, "paddingRight" if bar.number else "paddingLeft", missing)
         measure.insert(0, note.Rest(quarterLength=bar.duration))
         measures[bar.number] = measure, bar.onset
     for position, (chord, head) in enumerate(zip(sequence.chords, heads, strict=True)):
@@ -62,8 +64,8 @@ def to_score(sequence: LeadSheet, heads: Heads) -> stream.Score:
 
 
 def _symbol(chord: Chord) -> harmony.ChordSymbol:
-    bass = {"bass": _name(chord.bass)} if chord.bass else {}
-    symbol = harmony.ChordSymbol(root=_name(chord.root), kind=_KINDS[chord.form], **bass)
+    bass = _name(chord.bass) if chord.bass else None
+    symbol = harmony.ChordSymbol(root=_name(chord.root), kind=_KINDS[chord.form], bass=bass)
     with suppress(ChordSymbolError):
         symbol.chordKindStr = parse_symbol(chord.symbol).quality
     return symbol

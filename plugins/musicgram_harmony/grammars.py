@@ -40,7 +40,9 @@ class ChordGrammar(Grammar):
         if left == right:
             yield Rule(right, (self.context(right), "double"))
             return
-        yield Rule(right, (self.context(right), ("right", *self.relation(right, left))), head="right")
+        yield Rule(
+            right, (self.context(right), ("right", *self.relation(right, left))), head="right"
+        )
         yield Rule(left, (self.context(left), ("left", *self.relation(left, right))), head="left")
 
     def start(self, category: Any) -> Iterator[Rule]:

@@ -1,0 +1,126 @@
+"""Builders of small inputs, and a slow, obvious parser to check the charts against."""
+
+import math
+import re
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+import musicgram as mg
+from musicgram.importers import musicxml
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared"
+
+
+class Listed(NamedTuple):
+    category: object
+    choices: tuple
+    steps: tuple
+
+
+def every_derivation(grammar, terminals):
+    """List each derivation by trying every split and every rule."""
+
+    def below(start, end):
+        if end - start == 1:
+            for rule in grammar.leaf(terminals[start]):
+                yield Listed(rule.parent, rule.choices, ((start, end, rule.parent, rule.head),))
+        for split in range(start + 1, end):
+            rights = list(below(split, end))
+            for left in below(start, split):
+                for right in rights:
+                    for rule in grammar.combine(left.category, right.category):
+                        steps = ((start, end, rule.parent, rule.head), *left.steps, *right.steps)
+                        yield Listed(
+                            rule.parent, rule.choices + left.choices + right.choices, steps
+                        )
+
+    return [
+        whole._replace(choices=rule.choices + whole.choices)
+        for whole in below(0, len(terminals))
+        for rule in grammar.start(whole.category)
+    ]
+
+
+def log_probability(derivation, weights):
+    return math.fsum(weights(*choice) for choice in derivation.choices)
+
+
+def timed(sheet):
+    """Return a sheet's chords as ``symbol@onset+duration``."""
+    return " ".join(f"{c.symbol}@{c.onset}+{c.duration}" for c in sheet.chords)
+
+
+def symbols(sheet):
+    return " ".join(chord.symbol for chord in sheet.chords)
+
+
+def tree(nested, start=0):
+    """Build a tree from nested pairs. A third item ``"left"`` makes the left child the head."""
+    if isinstance(nested, str):
+        return mg.Tree.leaf(nested, start)
+    left = tree(nested[0], start)
+    return mg.Tree.join(left, tree(nested[1], left.span[1]), *nested[2:])
+
+
+def entry(nested, title="Tune"):
+    """Return a tune in the treebank's format, with one chord to a bar."""
+
+    def node(part):
+        return {"label": part.label, "children": [node(child) for child in part.children]}
+
+    whole = tree(nested)
+    chords = [part.label for part in whole.walk() if not part.children]
+    return {
+        "title": title,
+        "chords": chords,
+        "measures": list(range(1, len(chords) + 1)),
+        "beats": [1] * len(chords),
+        "meter": {"numerator": 4, "denominator": 4},
+        "trees": [{"open_constituent_tree": node(whole)}],
+    }
+
+
+def harmony(root, kind="major", inner="", attributes="", text=None):
+    step, sign = re.fullmatch("([A-G])([b#]?)", root).groups()
+    alter = f"<root-alter>{-1 if sign == 'b' else len(sign)}</root-alter>"
+    shown = "" if text is None else f' text="{text}"'
+    return (
+        f"<harmony {attributes}><root><root-step>{step}</root-step>{alter}</root>"
+        f"<kind{shown}>{kind}</kind>{inner}</harmony>"
+    )
+
+
+def note(quarters=4, inner=""):
+    pitch = "<pitch><step>C</step><octave>5</octave></pitch>"
+    return f"<note>{inner}{pitch}<duration>{Fraction(quarters) * 2}</duration></note>"
+
+
+def words(text):
+    return f"<direction><direction-type><words>{text}</words></direction-type></direction>"
+
+
+def score(*parts, attributes="", title="Test"):
+    """Return MusicXML in 4/4 with two divisions to the quarter. A part is a list of measures."""
+    opening = (
+        "<attributes><divisions>2</divisions>"
+        f"<time><beats>4</beats><beat-type>4</beat-type></time>{attributes}</attributes>"
+    )
+    listed = "".join(f'<score-part id="P{i}"><part-name/></score-part>' for i in range(len(parts)))
+    body = "".join(
+        f'<part id="P{i}">'
+        + "".join(
+            f'<measure number="{n}">{opening * (n == 1)}{measure}</measure>'
+            for n, measure in enumerate(measures, 1)
+        )
+        + "</part>"
+        for i, measures in enumerate(parts)
+    )
+    head = f"<work><work-title>{title}</work-title></work><part-list>{listed}</part-list>"
+    return f"<score-partwise>{head}{body}</score-partwise>"
+
+
+def read_xml(*parts, **options):
+    (sheet,) = musicxml.read(score(*parts, **options).encode())
+    return sheet

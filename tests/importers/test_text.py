@@ -1,0 +1,75 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import musicgram as mg
+from helpers import symbols, timed
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Dm7 G7 | Cmaj7", "Dm7@0+2 G7@2+2 Cmaj7@4+4"),
+        ("|Dm7\tG7||Cmaj7|]", "Dm7@0+2 G7@2+2 Cmaj7@4+4"),
+        ("Dm7 G7 C", "Dm7@0+4 G7@4+4 C@8+4"),
+        ("Dm7, G7(b9, #11) - C", "Dm7@0+4 G7(b9, #11)@4+4 C@8+4"),
+        ("3/4 | C . G7 | C |", "C@0+2 G7@2+1 C@3+3"),
+        ("C | % | F G | %", "C@0+8 F@8+2 G@10+2 F@12+2 G@14+2"),
+        ("C / / G7 | N.C. | C6/9", "C@0+3 G7@3+1 C6/9@8+4"),
+        ("|: C | G :| x3", "C@0+4 G@4+4 C@8+4 G@12+4 C@16+4 G@20+4"),
+        ("|: C :||: G :|", "C@0+4 C@4+4 G@8+4 G@12+4"),
+        ("|: C |1. G :|2. F |", "C@0+4 G@4+4 C@8+4 F@12+4"),
+    ],
+)
+def test_typed_chords(text, expected):
+    assert timed(mg.read_chords(text)) == expected
+
+
+def test_fragment_is_analysed_as_typed():
+    assert symbols(mg.analyze(mg.read_chords("C Am7 F C Dm7 G7"))) == "C Am7 F C Dm7 G7"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "A Fine Day\n| C | Am7 |\n| Dm7 G7 | C |\n",
+        "\ufeffA Fine Day\r\n\r\n[A]\r\nC | Am7\r\n\r\nBridge:\r\nDm7  G7 | C\r\n",
+        "TITLE: A Fine Day\rKey: C\rA: | C | Am7 | Dm7 G7 | C |",
+    ],
+)
+def test_text_files(content, tmp_path):
+    (tmp_path / "chart.TXT").write_bytes(content.encode())
+    sheet = mg.read(tmp_path / "chart.TXT")
+    assert (sheet.title, timed(sheet)) == ("A Fine Day", "C@0+4 Am7@4+4 Dm7@8+2 G7@10+2 C@12+4")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("C | F Xm7", "bar 2: cannot read 'Xm7'"),
+        ("C 7 | F", "bar 1: cannot read '7'"),
+        ("|", "no chord"),
+    ],
+)
+def test_bad_text(text, message):
+    with pytest.raises(mg.InputError, match=message):
+        mg.read_chords(text)
+
+
+def test_too_many_chords():
+    assert len(mg.read_chords("C " * 2000).chords) == 2000
+    with pytest.raises(mg.LimitError, match="2,000"):
+        mg.read_chords("C " * 2001)
+
+
+tokens = st.sampled_from(["C", "G7", "|", "|:", ":|", "%", "/", "1.", "2.", "3/4", "N.C.", "\n"])
+
+
+@given(st.lists(tokens, max_size=12))
+def test_any_tokens_give_chords_in_order_or_our_error(typed):
+    try:
+        chords = mg.read_chords(" ".join(typed)).chords
+    except mg.InputError:
+        return
+    assert all(chord.duration > 0 for chord in chords)
+    assert all(a.end <= b.onset for a, b in zip(chords, chords[1:], strict=False))  # noqa: RUF007

@@ -1,0 +1,38 @@
+"""The host knows no grammar, plugins use only public names, and imports run one way."""
+
+import ast
+
+import pytest
+
+import musicgram
+from helpers import ROOT
+
+LAYERS = ["music", "grammar", "parsing", "importers", "learning", "evaluation", "rendering", "cli"]
+
+
+def imports(folder):
+    found = [
+        (path.name, getattr(node, "module", None) or alias.name, alias.name)
+        for path in folder.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    ]
+    assert found
+    return found
+
+
+def test_host_imports_no_plugin():
+    plugins = {path.name for path in (ROOT / "plugins").iterdir()}
+    assert not [row for row in imports(ROOT / "musicgram") if row[1].split(".")[0] in plugins]
+
+
+def test_plugins_use_only_public_names():
+    used = [row for row in imports(ROOT / "plugins") if row[1].split(".")[0] == "musicgram"]
+    assert not [row for row in used if row[1] != "musicgram" or row[2] not in musicgram.__all__]
+
+
+@pytest.mark.parametrize("layer", LAYERS[:-1])
+def test_imports_run_one_way(layer):
+    above = tuple(f"musicgram.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :])
+    assert not [row for row in imports(ROOT / "musicgram" / layer) if row[1].startswith(above)]
