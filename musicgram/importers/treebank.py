@@ -181,7 +181,7 @@ def _sequence(sheet: LeadSheet, tree: Tree) -> LeadSheet:
         chord._replace(symbol=symbol.text, root=symbol.root, form=symbol.form, bass=symbol.bass)
         for chord, symbol in zip(chords, map(parse_symbol, labels), strict=True)
     )
-    return replace(sheet, chords=tuple(relabelled), turnaround=0)
+    return replace(sheet, chords=tuple(relabelled), prepared=True)
 
 
 def _recognises(data: bytes) -> bool:

@@ -21,6 +21,8 @@ _LONGEST_TURNAROUND = 4
 
 def to_sequence(sheet: LeadSheet) -> LeadSheet:
     """Return `sheet` as it is analysed, with a warning that says what became of its ending."""
+    if sheet.prepared:
+        return sheet
     chords = restate(sheet.chords, sheet.bars)
     turnaround = sheet.turnaround
     if turnaround is None:
@@ -37,7 +39,7 @@ def to_sequence(sheet: LeadSheet) -> LeadSheet:
         dropped = " ".join(chord.symbol for chord in chords[-turnaround:])
         notes.append(f"The turnaround from bar {chords[-turnaround].bar} is dropped: {dropped}.")
         chords = drop_turnaround(chords, turnaround)
-    return replace(sheet, chords=chords, turnaround=0, warnings=(*sheet.warnings, *notes))
+    return replace(sheet, chords=chords, prepared=True, warnings=(*sheet.warnings, *notes))
 
 
 def restate(chords: Sequence[Chord], bars: Sequence[Bar]) -> tuple[Chord, ...]:

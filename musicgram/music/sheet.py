@@ -75,6 +75,9 @@ class LeadSheet:
         appends the n-th chord, 0 leaves it as it is, and None leaves the choice to musicgram.
     warnings
         Each judgement that was made in reading it.
+    prepared
+        Whether it is a sequence to be analysed as it stands, with held chords restated and the
+        ending closed.
     """
 
     chords: tuple[Chord, ...]
@@ -84,6 +87,7 @@ class LeadSheet:
     source: str = ""
     turnaround: int | None = None
     warnings: tuple[str, ...] = ()
+    prepared: bool = False
 
     def __post_init__(self) -> None:
         check_length(len(self.chords))

@@ -41,7 +41,8 @@ def lay_out_arcs(graph: "nx.DiGraph[int]", page: Drawing) -> None:
         cells = _cells(graph, per_system)
         columns = [0.0] * (per_system + 2)
         for (_, column), chords in cells.items():
-            columns[column] = max(columns[column], _NARROWEST_BAR, sum(map(widths.get, chords)))  # type: ignore[arg-type]
+            needed = sum(widths[i] for i in chords)
+            columns[column] = max(columns[column], _NARROWEST_BAR, needed)
         if sum(columns) <= _WIDEST_SYSTEM:
             break
     systems: dict[int, dict[int, list[int]]] = defaultdict(dict)
@@ -74,11 +75,12 @@ def lay_out_arcs(graph: "nx.DiGraph[int]", page: Drawing) -> None:
 def _cells(graph: "nx.DiGraph[int]", per_system: int) -> dict[Cell, list[int]]:
     """Gather the chords by bar. A pickup and an added tonic get a column beside the others."""
     cells: dict[Cell, list[int]] = defaultdict(list)
+    first = 2 if graph.nodes[0]["bar"] == 2 else 1  # a pickup may be padded into a bar of its own
     for i, node in graph.nodes.items():
-        system, column = divmod(node["bar"] - 1, per_system)
-        if node["bar"] < 1:
+        system, column = divmod(node["bar"] - first, per_system)
+        if system < 0:
             system, column = 0, -1
-        elif node["added"] and column == 0 and node["bar"] > 1:
+        elif node["added"] and column == 0 and system > 0:
             system, column = system - 1, per_system
         cells[system, column + 1].append(i)
     return cells
@@ -111,8 +113,8 @@ def _arcs(
                 leg = [(x, height)]
                 node = graph.nodes[end]
                 note = "end" if node["added"] else f"bar {node['bar']}"
-                x, align = (x + 3, "left") if after else (x - 3, "right")
-                page.labels.append(Label(x, height + 2.3, note, SMALL_SIZE, FAINT, align))  # type: ignore[arg-type]
+                label = Label(x + 3, height + 2.3, note, SMALL_SIZE, FAINT, "left")
+                page.labels.append(label if after else label._replace(x=x - 3, align="right"))
             points += leg if end == arc[0] else leg[::-1]
         page.lines.append(_styled(points, graph.edges[arc]["prolongation"]))
     return base

@@ -48,8 +48,9 @@ def test_turnaround_must_fit(turnaround):
         to_sequence(chart("C F G", turnaround))
 
 
-def test_closing_twice_changes_nothing():
-    once = to_sequence(mg.read("example:bossa"))
+@pytest.mark.parametrize("name", ["bossa", "blues"])
+def test_closing_twice_changes_nothing(name):
+    once = to_sequence(mg.read(f"example:{name}"))
     assert to_sequence(once) == once
 
 

@@ -1,0 +1,76 @@
+"""Time musicgram as users call it: ``python tests/benchmarks/speed.py TREEBANK LEAD_SHEET``.
+
+Prints the table in docs/performance.md. Run it on an idle machine.
+"""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from itertools import groupby
+
+import musicgram as mg
+
+
+def seconds(work, repeats):
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def report(name, work, repeats=5):
+    print(f"| {name} | {seconds(work, repeats):.3g} s |", flush=True)
+
+
+def process(*arguments):
+    return partial(subprocess.run, [sys.executable, *arguments], check=True, capture_output=True)
+
+
+def medley(sheets, length):
+    """Type out treebank tunes one after another, up to `length` chords."""
+    bars, total = [], 0
+    for sheet in sheets:
+        for _, chords in groupby(sheet.chords, lambda chord: chord.bar):
+            symbols = [chord.symbol for chord in chords]
+            if (total := total + len(symbols)) > length:
+                return " | ".join(bars)
+            bars.append(" ".join(symbols[:2]) if len(symbols) == 3 else " ".join(symbols))
+    raise ValueError("the corpus is too short")
+
+
+def main(treebank, lead_sheet):
+    command = partial(process, "-m", "musicgram")
+    opening = "import sys, music21 as m; m.converter.parse(sys.argv[1], forceSource=True, storePickle=False)"
+    report("`--help`", command("--help"))
+    report("`read` one file", command("read", lead_sheet))
+    report("`analyze` one file", command("analyze", lead_sheet))
+    report("music21 alone, opening that file", process("-c", opening, lead_sheet))
+    with tempfile.TemporaryDirectory() as folder:
+        report("`analyze -o x.svg`", command("analyze", lead_sheet, "-o", f"{folder}/x.svg"))
+        report("`train`", command("train", treebank, "-o", f"{folder}/model.json"))
+    report("`evaluate --cv loo`", command("evaluate", treebank, "--cv", "loo"))
+    report("`analyze --json`, all 1,170 tunes", command("analyze", treebank, "--json"), 2)
+
+    sheets = list(mg.read_all(treebank))
+    with_trees = [tune.sheet for tune in mg.read_corpus(treebank)]
+    for name in ("pc", "pc+rhythm"):
+        model = mg.load_model(name)
+        best = partial(mg.analyze, model=model)
+        for what, work in (("analyze", best), ("log_probability", model.log_probability)):
+            report(f"Python, `{what}`, 150 tunes, `{name}`", lambda w=work: [*map(w, with_trees)])
+    longest = max(sheets, key=lambda sheet: len(sheet.chords))
+    report("Python, `analyze`, the tune of 371 chords", partial(mg.analyze, longest), 2)
+    for length in (480, 1000):
+        typed = medley(sheets[200:], length)
+        report(f"`analyze`, a medley of {length} chords", command("analyze", "--chords", typed), 1)
+        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        print(f"| its peak memory | {peak / 1e6:.2g} GB |")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
