@@ -62,8 +62,8 @@ def _within(bar: WrittenBar, marks: list[Mark], last: bool) -> tuple[list[Mark],
         if mark.offset < bar.duration:
             inside.append(mark._replace(offset=max(mark.offset, Fraction(0))))
         elif last or (mark.offset == bar.duration and mark.as_words):  # text after its note
-            attack = max(bar.attacks.get(mark.staff, ()), default=Fraction(0))
-            inside.append(mark._replace(offset=attack))
+            attacks = [time for time in bar.attacks.get(mark.staff, ()) if time < bar.duration]
+            inside.append(mark._replace(offset=max(attacks, default=Fraction(0))))
         else:
             beyond.append(mark._replace(offset=mark.offset - bar.duration))
     return inside, beyond

@@ -82,6 +82,7 @@ def _mostly_chords(line: str) -> bool:
 
 
 def _bars(text: str) -> list[WrittenBar]:
+    _check_case(text)
     bars: list[WrittenBar] = []
     bar = WrittenBar("1")
     slots: list[str] = []
@@ -111,6 +112,15 @@ def _bars(text: str) -> list[WrittenBar]:
         if token["open"] or token["reopen"]:
             bar.opens_repeat = True
     return bars
+
+
+def _check_case(text: str) -> None:
+    """Refuse a chart that is all in capitals, where DM7 may well mean Dm7."""
+    doubtful = re.search(r"\b[A-G][#♯♭]?M(?![AI])\w*", text)
+    if doubtful and text.isupper() and re.search("MAJ|MIN|DIM|AUG|SUS|ADD|ALT", text):
+        raise InputError(
+            f"in a chart of capitals, {doubtful[0]!r} may be major or minor. Write 'maj' or 'm'."
+        )
 
 
 def _fill(bar: WrittenBar, slots: list[str]) -> None:

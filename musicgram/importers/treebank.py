@@ -97,7 +97,7 @@ def _entries(data: bytes) -> Iterator[tuple[str, Any]]:
 
 def _checked(raw: Any, kind: Any) -> Any:
     try:
-        return msgspec.convert(raw, kind)
+        return msgspec.convert(raw, kind, strict=False)
     except (msgspec.ValidationError, RecursionError) as error:
         raise InputError(f"not in the treebank's format: {error}.") from None
 

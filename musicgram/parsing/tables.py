@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Hashable, Iterable
+from itertools import repeat
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -70,10 +71,9 @@ class RuleTable:
     def combine_all(self, left: Numbers, right: Numbers) -> tuple[Numbers, Numbers]:
         """Return, for each pair of categories, its first rule and its number of rules."""
         pairs = (left << 32 | right).ravel().tolist()
-        try:
-            found = np.fromiter(map(self._pairs.__getitem__, pairs), np.intp, len(pairs))
-        except KeyError:
-            found = np.fromiter(map(self._answer, pairs), np.intp, len(pairs))
+        found = np.fromiter(map(self._pairs.get, pairs, repeat(-1)), np.intp, len(pairs))
+        for new in np.flatnonzero(found < 0).tolist():
+            found[new] = self._answer(pairs[new])
         first = take(self._bounds, found)
         return first, take(self._bounds, found + 1) - first
 

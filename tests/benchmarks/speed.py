@@ -45,7 +45,7 @@ def medley(sheets, length):
 
 def main(treebank, lead_sheet):
     command = partial(process, "-m", "musicgram")
-    opening = "import sys, music21 as m; m.converter.parse(sys.argv[1], forceSource=True, storePickle=False)"
+    opening = "import sys, music21; music21.converter.parse(sys.argv[1], forceSource=True)"
     report("`--help`", command("--help"))
     report("`read` one file", command("read", lead_sheet))
     report("`analyze` one file", command("analyze", lead_sheet))

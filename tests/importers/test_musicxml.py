@@ -66,6 +66,7 @@ SIMILE += "</measure-style></attributes>"
         ([C + F + G7 + note()], "C@0+2 F@2+1 G7@3+1"),
         ([C + C + note()], "C@0+4"),
         ([C + note() + F, note()], "C@0+4 F@4+4"),
+        ([C + note() + F + note(0)], "C@0+2 F@2+2"),
         ([C, F], "C@0+4 F@4+4"),
         ([C + note(), harmony("C", "none") + note(), F + note()], "C@0+4 F@8+4"),
         ([C + note(2) + words("N.C.") + note(2)], "C@0+2"),

@@ -49,6 +49,7 @@ def test_text_files(content, tmp_path):
         ("C | F Xm7", "bar 2: cannot read 'Xm7'"),
         ("C 7 | F", "bar 1: cannot read '7'"),
         ("|", "no chord"),
+        ("DM7 G7 | CMAJ7", "'DM7' may be major or minor"),
     ],
 )
 def test_bad_text(text, message):

@@ -45,6 +45,11 @@ def test_gzipped(tmp_path):
     assert str(mg.read(tmp_path / "t.json.gz").key) == "Bb minor"
 
 
+def test_numbers_as_a_data_frame_writes_them(saved):
+    exported = {**TUNE, "measures": [1.0, 2.0, 2.0, 3.0, 4.0], "turnaround": "1"}
+    assert mg.read(saved(exported)) == mg.read(saved(TUNE))
+
+
 def test_analysis_never_looks_at_trees(saved):
     assert symbols(mg.analyze(saved({**TUNE, "trees": "rubbish"}))) == "Eb^7 Fm7 Bb7 Eb6"
 
