@@ -111,6 +111,9 @@ class Analysis:
 
         return analysis_record(self)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Analysis, (self.sequence, self.tree, self.model)  # plugins stay in their process
+
     def __str__(self) -> str:
         from musicgram.rendering.terminal import tree_text
 

@@ -1,7 +1,9 @@
 """Reading files up to a limit, and writing them whole or not at all."""
 
 import os
+import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -33,9 +35,11 @@ def read_file(path: PathLike) -> bytes:
 
 def check_target(path: PathLike, inputs: Iterable[PathLike]) -> None:
     """Refuse an output `path` that is one of the `inputs`, under any name."""
-    target = Path(path)
-    if target.exists() and any(os.path.exists(p) and target.samefile(p) for p in inputs):
-        raise OutputError("this file is an input. Choose another name for the output.", str(path))
+    for source in inputs:
+        with suppress(OSError, ValueError):
+            read = os.fstat(sys.stdin.fileno()) if source == "-" else os.stat(source)
+            if os.path.samestat(read, os.stat(path)):
+                raise OutputError("this file is an input. Name another output.", str(path))
 
 
 def write_file(path: PathLike, data: bytes) -> Path:

@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from helpers import SHARED, entry
 from musicgram.cli import main
+from musicgram.importers import corpora
 from musicgram.parsing import engine
 
 matplotlib.use("agg")
@@ -74,3 +75,8 @@ def run(capsys, tmp_path, monkeypatch):
         return Run(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def no_downloads(monkeypatch):
+    monkeypatch.setattr(corpora, "JHT_URL", "no-such-scheme:treebank.json")

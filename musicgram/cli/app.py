@@ -29,6 +29,8 @@ class _App(click.Group):
         """Run a subcommand. Broken plugins are reported, but stop nothing that can do without."""
         failures = _registry(ctx).failures
         asked_for = [name for name in failures if name in ctx.params["plugins"]]
+        if asked_for and ctx.params["debug"]:
+            raise failures[asked_for[0]].__cause__ or failures[asked_for[0]]
         try:
             super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort):

@@ -22,11 +22,13 @@ def train(registry: Registry, corpus: str, model: str | None, output: str) -> No
 
     CORPUS is jht (the Jazz Harmony Treebank, downloaded once) or a file in its format.
     """
+    from musicgram.importers.corpora import jht_path
+
     plugins = click.get_current_context().find_root().params["plugins"]
     saved = [
         path for path in options.model_files(model) if path.lower() not in registry.names("grammar")
     ]
-    check_target(output, [corpus, *plugins, *saved])
+    check_target(output, [jht_path() if corpus == "jht" else corpus, *plugins, *saved])
     design = musicgram.load_model(model, registry=registry)
     tunes = musicgram.read_corpus(corpus)
     trained = musicgram.train(tunes, design)

@@ -15,7 +15,7 @@ from musicgram.errors import InputError, MusicgramError, located
 from musicgram.registry import Registry
 
 if TYPE_CHECKING:
-    from musicgram import Key, LeadSheet
+    from musicgram import LeadSheet
     from musicgram.importers.base import Reading
 
 _TYPED = "--chords"
@@ -28,8 +28,7 @@ class Inputs:
     registry: Registry
     names: Sequence[str]
     chords: Sequence[str]
-    key: "Key | None"
-    turnaround: int | None
+    changes: dict[str, Any]  # the fields of each lead sheet that the options overrule
     as_json: bool
 
     def files(self) -> list[str]:
@@ -81,12 +80,9 @@ class Inputs:
             raise click.exceptions.Exit(1)
 
     def _attempt(self, work: Callable[["LeadSheet"], Any], sheet: "LeadSheet") -> Any:
-        turnaround = sheet.turnaround if self.turnaround is None else self.turnaround
-        if self.key or self.turnaround is not None:
-            sheet = replace(sheet, key=self.key or sheet.key, turnaround=turnaround)
         with located(sheet.source):
             try:
-                return work(sheet)
+                return work(replace(sheet, **self.changes))
             except Exception as error:
                 raise as_error(error) from None
 
@@ -98,15 +94,16 @@ def takes_inputs(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--chords", multiple=True, metavar="TEXT", help='Typed chords: "Dm7 G7 | C".')
     @click.option("--key", callback=_key, help="The key, in place of the one that is inferred.")
     @click.option(
-        "--ending", callback=_ending, default="auto", metavar="auto|keep|N",
+        "--ending", callback=_ending, metavar="auto|keep|N",
         help="Infer the ending, keep it as written, or drop the last N chords.",
     )  # fmt: skip
     @options.as_json
     @click.pass_obj
     @wraps(command)
     def gathered(registry: Registry, /, **given: Any) -> None:
-        own = [given.pop(name) for name in ("names", "chords", "key", "ending", "as_json")]
-        inputs = Inputs(registry, *own)
+        changes = given.pop("key") | given.pop("ending")
+        names, chords, as_json = (given.pop(name) for name in ("names", "chords", "as_json"))
+        inputs = Inputs(registry, names, chords, changes, as_json)
         if not inputs.names and not inputs.chords:
             raise click.UsageError('Name a file, a folder, example:blues, or --chords "Dm7 G7 C".')
         command(inputs, **given)
@@ -119,16 +116,18 @@ def _at(source: str, error: MusicgramError) -> MusicgramError:
     return error
 
 
-def _key(context: click.Context, parameter: click.Parameter, text: str | None) -> "Key | None":
+def _key(context: click.Context, option: click.Parameter, text: str | None) -> dict[str, Any]:
     try:
-        return musicgram.Key.parse(text) if text else None
+        return {"key": musicgram.Key.parse(text)} if text else {}
     except InputError as error:
         raise click.BadParameter(str(error)) from None
 
 
-def _ending(context: click.Context, parameter: click.Parameter, text: str) -> int | None:
+def _ending(context: click.Context, option: click.Parameter, text: str | None) -> dict[str, Any]:
+    if text is None:
+        return {}
     if re.fullmatch(r"-?\d{1,6}", text):
-        return int(text)
+        return {"turnaround": int(text)}
     if text.lower() not in ("auto", "keep"):
         raise click.BadParameter(f"{text!r} is not 'auto', 'keep' or a number.")
-    return 0 if text.lower() == "keep" else None
+    return {"turnaround": 0 if text.lower() == "keep" else None}

@@ -94,6 +94,7 @@ def parse(inputs: Inputs, model: str | None, semiring: str) -> None:
 
     An INPUT is a file, a folder, example:NAME, or - for standard input.
     """
+    from musicgram.music.sequence import to_sequence
     from musicgram.rendering.records import value_line
     from musicgram.rendering.text import printable
 
@@ -103,10 +104,11 @@ def parse(inputs: Inputs, model: str | None, semiring: str) -> None:
         raise ModelError(f"'{loaded.name}' is not a grammar, so it has no chart. Name a grammar.")
 
     def work(sheet: "LeadSheet") -> tuple[str, Sequence[str]]:
+        sheet = to_sequence(sheet)
         value: Any = loaded.parse(sheet, chosen)
         if inputs.as_json:
             return value_line(sheet, loaded.name, semiring.lower(), value), ()
-        return printable(f"{sheet.title or sheet.source}: {value}"), ()
+        return printable(f"{sheet.title or sheet.source}: {value}"), sheet.warnings
 
     inputs.each(work)
 

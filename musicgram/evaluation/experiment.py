@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, Literal
+from typing import Any, Literal, SupportsFloat
 
-from musicgram.errors import InputError, NoParseError, located
+from musicgram.errors import InputError, NoParseError, PluginError, located
 from musicgram.evaluation.trial import Evaluator, Trial
 from musicgram.importers.corpora import read_corpus
 from musicgram.learning.library import CorpusLike, ModelLike, load_model
@@ -67,12 +67,7 @@ def evaluate(
     """
     registry = registry or installed()
     model = load_model(model, registry=registry)
-    chosen: dict[str, Evaluator] = {}
-    for given in evaluators:
-        if isinstance(given, str):
-            chosen[given.lower()] = registry.get("evaluator", given)
-        else:
-            chosen[given.__name__] = given
+    chosen = _by_name([evaluators] if isinstance(evaluators, str) else evaluators, registry)
     tunes = read_corpus(corpus)
     warnings: dict[str, None] = {}
     if cv is None:
@@ -85,7 +80,9 @@ def evaluate(
     else:
         count = len(tunes) if cv == "loo" else cv
         if not isinstance(count, int) or not 2 <= count <= len(tunes):
-            raise InputError(f"cannot make {count} folds of {len(tunes)} tunes. Use 2 or more.")
+            raise InputError(
+                f"cannot make {count} folds of {len(tunes)} tunes. Use from 2 to one a tune."
+            )
         folds = [range(first, len(tunes), count) for first in range(count)]
         models = model.fit_without(tunes, folds)
 
@@ -99,10 +96,28 @@ def evaluate(
             for name, evaluator in chosen.items():
                 try:
                     with located(trial.sheet.title):
-                        by_tune[name][position] = float(evaluator(trial))
+                        by_tune[name][position] = _score(name, evaluator(trial))
                 except NoParseError:
                     failed = True
             unparsed += failed
     if unparsed:
         warnings[f"The model has no tree for {unparsed} of the tunes, which score 0."] = None
     return Evaluation(model.name, [tune.sheet.title for tune in tunes], by_tune, list(warnings))
+
+
+def _by_name(evaluators: Iterable[str | Evaluator], registry: Registry) -> dict[str, Evaluator]:
+    """Name each evaluator. Functions that share a name, as lambdas do, are numbered."""
+    chosen: dict[str, Evaluator] = {}
+    for number, given in enumerate(evaluators, 1):
+        if isinstance(given, str):
+            chosen[given.lower()] = registry.get("evaluator", given)
+        else:
+            name = getattr(given, "__name__", type(given).__name__)
+            chosen[f"{name} {number}" if name in chosen else name] = given
+    return chosen
+
+
+def _score(name: str, value: Any) -> float:
+    if not isinstance(value, SupportsFloat):
+        raise PluginError(f"the evaluator {name!r} gave {value!r}. Return a number.")
+    return float(value)

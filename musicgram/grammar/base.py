@@ -49,6 +49,10 @@ class Rule:
                 raise PluginError(f"a rule's choice is a (context, outcome) pair, not {choice!r}.")
         if head not in (None, "left", "right"):
             raise PluginError(f"a rule's head is 'left', 'right' or None, not {head!r}.")
+        try:
+            hash((parent, choices))
+        except TypeError as error:
+            raise PluginError(f"a rule holds an {error}. Use tuples and frozensets.") from None
         self.parent = parent
         self.choices = choices
         self.head = head
@@ -69,11 +73,14 @@ class Grammar(ABC):
     prior
         The count that every outcome has before training.
     trained
-        A saved model of this grammar, used when the grammar is named as a model.
+        A saved model of this grammar, used when the grammar is named. It is not inherited.
     """
 
     prior: float = 0.1
     trained: PathLike | None = None
+
+    def __init_subclass__(cls) -> None:
+        cls.trained = cls.__dict__.get("trained")  # another grammar's counts would not fit
 
     def terminals(self, sheet: LeadSheet) -> Sequence[Hashable]:
         """Return what the grammar sees of each chord. By default, its `Harmony`."""
@@ -94,8 +101,8 @@ class Grammar(ABC):
     def outcomes(self, context: Any) -> int | None:
         """Return the number of outcomes that are possible in `context`, if it is known.
 
-        Probabilities sum to 1 only if it is given. Otherwise the outcomes seen in training, and
-        one more, are taken to be all.
+        Probabilities sum to 1 only if it is given. Otherwise every context is taken to have all
+        the outcomes seen in training, and one more.
         """
         return None
 
@@ -103,3 +110,24 @@ class Grammar(ABC):
         from musicgram.grammar.product import Product
 
         return Product(self, other)
+
+
+def ask(method: Callable[..., Any], *children: Hashable) -> list[Rule]:
+    """Return the rules with which a grammar's method answers. It may also return one, or None."""
+    answer = method(*children)
+    if answer is None:
+        return []
+    rules = list(answer) if hasattr(answer, "__iter__") else [answer]
+    for rule in rules:
+        if not isinstance(rule, Rule):
+            raise PluginError(f"{method.__qualname__} gave {rule!r}. Yield Rule(parent, ...).")
+    return rules
+
+
+def terminals_of(grammar: Grammar, sheet: LeadSheet) -> Sequence[Hashable]:
+    """Return a grammar's terminals for `sheet`, having checked that each chord has one."""
+    terminals = list(grammar.terminals(sheet))
+    if len(terminals) != len(sheet.chords):
+        counts = f"{len(terminals)} for {len(sheet.chords)} chords"
+        raise PluginError(f"{grammar.terminals.__qualname__} gave {counts}. Give one for each.")
+    return terminals

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from musicgram.grammar.base import START, Grammar, Rule, Weights
+from musicgram.grammar.base import START, Grammar, Rule, Weights, ask, terminals_of
 from musicgram.music.sheet import LeadSheet
 
 
@@ -31,16 +31,17 @@ class Product(Grammar):
         )
 
     def terminals(self, sheet: LeadSheet) -> Sequence[Hashable]:
-        return list(zip(*(factor.terminals(sheet) for factor in self.factors), strict=True))
+        return list(zip(*(terminals_of(factor, sheet) for factor in self.factors), strict=True))
 
     def leaf(self, terminal: Any) -> Iterator[Rule]:
-        return _pair(f.leaf(t) for f, t in zip(self.factors, terminal, strict=True))
+        return _pair(ask(f.leaf, t) for f, t in zip(self.factors, terminal, strict=True))
 
     def combine(self, left: Any, right: Any) -> Iterator[Rule]:
-        return _pair(f.combine(a, b) for f, a, b in zip(self.factors, left, right, strict=True))
+        children = zip(self.factors, left, right, strict=True)
+        return _pair(ask(f.combine, a, b) for f, a, b in children)
 
     def start(self, category: Any) -> Iterator[Rule]:
-        for rule in _pair(f.start(c) for f, c in zip(self.factors, category, strict=True)):
+        for rule in _pair(ask(f.start, c) for f, c in zip(self.factors, category, strict=True)):
             yield Rule(START, *rule.choices)
 
     def outcomes(self, context: tuple[int, Any]) -> int | None:

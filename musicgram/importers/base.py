@@ -23,8 +23,12 @@ class Importer:
         error in place of one bad tune among good ones. musicgram fills in `source`.
     recognises
         Whether some bytes are surely in this format, whatever the file is called.
+    resembles
+        Whether the start of a file looks like this format. In a folder, a ``.txt``, ``.xml`` or
+        ``.json`` file that does not is passed over.
     """
 
     suffixes: tuple[str, ...]
     read: Callable[[bytes], Iterable[Reading]]
     recognises: Callable[[bytes], bool] | None = None
+    resembles: Callable[[bytes], bool] | None = None

@@ -29,22 +29,29 @@ def read_corpus(corpus: Sequence[Tune] | PathLike) -> list[Tune]:
     with located(str(corpus) if named else ""):
         if isinstance(corpus, str | os.PathLike):
             corpus = list(read_trees(read_file(fetch_jht() if corpus == "jht" else corpus)))
-        if not corpus:
+        if not corpus or not all(isinstance(tune, Tune) for tune in corpus):
             raise InputError("no tune has a tree. Use 'jht', or a file with 'trees' like it.")
     return list(corpus)
 
 
-def fetch_jht() -> Path:
-    """Return the treebank's file in the cache, which ``MUSICGRAM_CACHE`` can move."""
+def jht_path() -> Path:
+    """Return where the treebank is kept: in the user's cache, or in ``MUSICGRAM_CACHE``."""
     import pooch
 
-    cache = os.environ.get("MUSICGRAM_CACHE") or pooch.os_cache("musicgram")
+    return Path(os.environ.get("MUSICGRAM_CACHE") or pooch.os_cache("musicgram"), "treebank.json")
+
+
+def fetch_jht() -> Path:
+    """Return the treebank's file, and download it if it is not there."""
+    import pooch
+
+    cache = jht_path().parent
     logger = pooch.get_logger()
     level = logger.level
     logger.setLevel(logging.WARNING)
     try:
         downloader = pooch.HTTPDownloader(timeout=20)
-        name, checksum = "treebank.json", f"sha256:{JHT_SHA256}"
+        name, checksum = jht_path().name, f"sha256:{JHT_SHA256}"
         return Path(pooch.retrieve(JHT_URL, checksum, name, cache, downloader=downloader))
     except (OSError, ValueError) as error:  # the errors of requests are OSErrors
         cause = "its checksum is wrong" if type(error) is ValueError else type(error).__name__

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from musicgram.music.pitch import Pitch
 from musicgram.music.spelling import parse_symbol, quality_tones
-from musicgram.music.symbols import ChordSymbol, form_of
+from musicgram.music.symbols import ChordSymbol, add_tone, form_of
 
 # Each kind of MusicXML 4.0, then those that music21 or older editors write besides.
 _KINDS = {
@@ -58,6 +58,7 @@ def symbol_of(
         quality = text or ("" if kind == "other" else kind)
         parse_symbol(f"{root}({quality})" if quality[:1] in ("b", "#") else f"{root}{quality}")
     tones = quality_tones(quality) or {}
+    plain_form = form_of(tones)
     if kind == "other" and not text and any(d.value in (2, 3, 4) for d in degrees):
         del tones[3]  # it is spelled out in degrees
     for action, value, alter, _ in degrees:
@@ -66,13 +67,15 @@ def symbol_of(
         elif action == "alter":
             # The change is relative to the kind, yet editors restate the flat fifth of m7b5.
             tones[value] = tones.get(value, 0) + alter * (tones.get(value) != alter)
-        elif value != 3 or not tones.keys() & {3, 4}:  # an added third does not replace another
-            tones[value] = alter
+        else:
+            add_tone(tones, value, alter)
     form = form_of(tones)
 
     # Editors differ on whether the text holds the degrees, so only those it lacks are added.
     shown = text or quality
     said = quality_tones(shown)
+    if said is not None and form_of(said) not in (form, plain_form):  # as "7" is, after a ø sign
+        shown, said = quality, quality_tones(quality)
     complete = said is not None and form_of(said) == form
     if complete and "sus" in shown:
         degrees = [degree for degree in degrees if degree.alter or degree.value > 9]

@@ -22,7 +22,7 @@ def settle_marks(chart: Chart) -> list[list[Mark]]:
         marks += [late for late in carried if all(late.offset != mark.offset for mark in marks)]
         marks, carried = _within(bar, marks, last=bar is chart.bars[-1])
         marks = _one_at_a_time(bar, marks, judged)
-        if any(mark.as_words for mark in marks):
+        if any(mark.as_words and mark.symbol for mark in marks):
             judged["plain text is read as a chord symbol"].append(bar)
         if bar.copies and not marks and len(settled) >= bar.copies:
             marks, opening = settled[-bar.copies], held[-bar.copies - 1]

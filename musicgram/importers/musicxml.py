@@ -4,6 +4,7 @@ Only the symbols, the time between them and the signs of the playing order are r
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
@@ -16,12 +17,13 @@ from musicgram.importers.playing import play
 from musicgram.importers.repeats import check_bars
 from musicgram.importers.written import Chart, Mark, Sign, WrittenBar, ending_numbers
 from musicgram.importers.xml_files import ZIP, open_score
-from musicgram.music.pitch import ACCIDENTALS, Pitch
+from musicgram.music.pitch import ACCIDENTALS, Pitch, fifths_in
 from musicgram.music.sheet import LeadSheet
 from musicgram.music.spelling import is_no_chord
 from musicgram.music.symbols import ChordSymbol
 
 _ZERO = Fraction(0)
+_ROW = 15  # in tenths of a staff space: less than a line of chord symbols is high
 _SOUNDS: dict[str, Sign] = {
     "segno": "segno",
     "coda": "coda",
@@ -84,7 +86,7 @@ class _Part:
 
     def read(self, measure: Element, bar: WrittenBar) -> None:
         time = Fraction(0)  # in quarter notes
-        heights: dict[tuple[Fraction, tuple[int, int]], Fraction | None] = {}
+        moments: dict[tuple[Fraction, tuple[int, int]], list[Element]] = defaultdict(list)
         for element in measure:
             staff = self.number, int(_number(element, "staff", 1))
             if element.tag in ("note", "forward", "backup"):
@@ -99,18 +101,15 @@ class _Part:
             elif element.tag == "barline":
                 _barline(element, bar)
             elif element.tag == "harmony":
-                offset = self._offset(element, time)
-                height = _fraction(y) if (y := element.get("default-y")) else None
-                first = heights.setdefault((offset, staff), height)
-                above = first is not None and height is not None and abs(height - first) >= 15
-                if element.get("type") == "alternate" or above:
-                    self.alternatives.append(bar)
-                else:
-                    bar.marks.append(Mark(offset, self._harmony(element, bar), staff))
+                moments[self._offset(element, time), staff].append(element)
             elif element.tag in ("direction", "sound"):
                 if words := "".join(w.text or "" for w in element.iterfind("*/words")):
                     bar.add_words(words, self._offset(element, time), staff, self.to_concert)
                 _signs(element, bar)
+        for (offset, staff), stack in moments.items():
+            kept = _without_alternatives(stack)
+            self.alternatives += [bar] * (len(kept) < len(stack))
+            bar.marks += [Mark(offset, self._harmony(symbol, bar), staff) for symbol in kept]
         if self.number == 0:
             bar.meter = self.meter
         if self.has_symbols:
@@ -133,16 +132,13 @@ class _Part:
         if (transpose := attributes.find("transpose")) is not None:
             semitones = int(_number(transpose, "chromatic"))
             steps = int(_number(transpose, "diatonic", round(semitones * 7 / 12)))
-            fifths = 7 * semitones - 12 * steps
-            self.to_concert = fifths if abs(fifths) <= 7 else (7 * semitones + 6) % 12 - 6
+            self.to_concert = fifths_in(semitones, steps)
         if attributes.find("key/fifths") is not None:
             self.signature = int(_number(attributes, "key/fifths"))
             self.mode = attributes.findtext("key/mode", "").strip().lower()
             if abs(self.signature) > 14:
                 raise InputError(f"no key has {self.signature} sharps. Correct the key signature.")
-            if self.has_symbols or self.chart.signature is None:  # the last key is the goal
-                self.chart.signature = self.signature + self.to_concert
-                self.chart.minor = self.mode in ("minor", "aeolian")
+            self.chart.meet_key(self.signature + self.to_concert, self.mode, self.has_symbols)
         for sign in attributes.iterfind("measure-style/measure-repeat"):
             self.copies = 0 if sign.get("type") == "stop" else max(1, int(_number(sign, ".", 1)))
 
@@ -151,6 +147,8 @@ class _Part:
         name, text = ("", None) if kind is None else ((kind.text or "").strip(), kind.get("text"))
         if name == "none" or is_no_chord(text or ""):
             return None
+        if kind is not None and kind.get("use-symbols") == "yes" and name not in ("", "other"):
+            text = None  # it is only what follows a sign such as △
         degrees = [
             Degree(
                 degree.findtext("degree-type", "add").strip(),
@@ -187,6 +185,15 @@ class _Part:
             fifths += scale[step - 1] + 7 * alter
             scale = _SCALES["major"]
         return Pitch(fifths)
+
+
+def _without_alternatives(stack: list[Element]) -> list[Element]:
+    """Of the symbols at one moment, drop those marked as alternatives or set a row above."""
+    kept = [symbol for symbol in stack if symbol.get("type") != "alternate"]
+    heights = [_fraction(y) for symbol in kept if (y := symbol.get("default-y"))]
+    if len(heights) < len(kept):
+        return kept
+    return [symbol for symbol, y in zip(kept, heights, strict=True) if y < min(heights) + _ROW]
 
 
 def _barline(barline: Element, bar: WrittenBar) -> None:
@@ -236,4 +243,4 @@ def _recognises(data: bytes) -> bool:
     return data.startswith(ZIP) or b"<score-" in data[:2000].replace(b"\0", b"")
 
 
-IMPORTER = Importer((".musicxml", ".xml", ".mxl"), read, _recognises)
+IMPORTER = Importer((".musicxml", ".xml", ".mxl"), read, _recognises, _recognises)

@@ -103,6 +103,9 @@ def _find_repeats(chart: Chart) -> list[_Repeat]:
             continue
         last = min(repeat.returns, default=position)
         repeat.start = opened.pop() if opened else min(after_last, position) or _top(bars, last)
+        if not repeat.endings and repeat.passes == 2:
+            stated = [bar.stated_passes for bar in bars[max(repeat.start, after_last) : last + 1]]
+            repeat.passes = max(stated, default=0) or 2
         repeats.append(repeat)
         claimed |= repeat.returns
         after_last = max(after_last, repeat.end + 1)

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -85,15 +86,23 @@ def files_of(source: PathLike, registry: Registry) -> list[str]:
     if not os.fspath(source) or not os.path.isdir(source):
         return [os.fspath(source)]
     known = registry.working("importer").values()
-    suffixes = tuple(suffix for importer in known for suffix in importer.suffixes)
     found = [
         path
         for path in sorted(Path(source).rglob("*"))
-        if path.name.lower().endswith(suffixes)
-        and not any(part.startswith(".") for part in path.relative_to(source).parts)
+        if not any(part.startswith(".") for part in path.relative_to(source).parts)
         and path.is_file()
+        and any(_is_for(importer, path) for importer in known)
     ]
     return [str(path) for path in found] or [os.fspath(source)]
+
+
+def _is_for(importer: Importer, path: Path) -> bool:
+    if not path.name.lower().endswith(importer.suffixes):
+        return False
+    if importer.resembles and path.suffix.lower() in (".txt", ".xml", ".json"):
+        with suppress(OSError), path.open("rb") as stream:
+            return importer.resembles(stream.read(20_000))
+    return True
 
 
 def examples() -> dict[str, Path]:

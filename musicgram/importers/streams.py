@@ -13,7 +13,7 @@ from musicgram.importers.kinds import Degree, symbol_of
 from musicgram.importers.playing import play
 from musicgram.importers.repeats import check_bars
 from musicgram.importers.written import Chart, Mark, WrittenBar
-from musicgram.music.pitch import Pitch
+from musicgram.music.pitch import Pitch, fifths_in
 from musicgram.music.sheet import LeadSheet
 from musicgram.music.spelling import parse_symbol
 from musicgram.music.symbols import ChordSymbol
@@ -23,7 +23,9 @@ def read_stream(score: stream.Stream[Any]) -> LeadSheet:
     """Return the lead sheet of a stream, which is left unchanged."""
     if isinstance(score, stream.Opus):
         raise InputError("an Opus holds several scores. Pass them one at a time.")
-    chart = Chart(title=(score.metadata.bestTitle or "") if score.metadata else "")
+    chart = Chart()
+    score = _unflattened(score, chart)
+    chart.title = (score.metadata.bestTitle or "") if score.metadata else ""
     places: dict[int, WrittenBar] = {}
     for number, part in enumerate(score.getElementsByClass(stream.Part) or [score]):
         written = part.atSoundingPitch is False or score.atSoundingPitch is False
@@ -37,14 +39,13 @@ def read_stream(score: stream.Stream[Any]) -> LeadSheet:
             for offset, element in elements:
                 if isinstance(element, instrument.Instrument):
                     interval = element.transposition if written else None
-                    steps = interval.generic.staffDistance if interval else 0
-                    to_concert = 7 * int(interval.semitones) - 12 * steps if interval else 0
+                    to_concert = _fifths(interval) if interval else 0
                 elif isinstance(element, meter.TimeSignature):
                     signature = element.numerator, element.denominator
                 elif isinstance(element, key.KeySignature):
-                    if element.sharps is not None and (has_symbols or chart.signature is None):
-                        chart.signature = element.sharps + to_concert
-                        chart.minor = getattr(element, "mode", "") in ("minor", "aeolian")
+                    if element.sharps is not None:
+                        mode = getattr(element, "mode", "")
+                        chart.meet_key(element.sharps + to_concert, mode, has_symbols)
                 else:
                     with located(f"bar {bar.label}"):
                         _place(element, offset, bar, (number, 1), to_concert)
@@ -55,6 +56,30 @@ def read_stream(score: stream.Stream[Any]) -> LeadSheet:
             covered[0].ending = frozenset(bracket.numberRange) - {0}
             covered[-1].closes_ending = True
     return play(chart)
+
+
+def _unflattened(score: stream.Stream[Any], chart: Chart) -> stream.Stream[Any]:
+    """Return the stream with bars that a flat one was made from, if it has the same symbols."""
+
+    def symbols(holder: stream.Stream[Any]) -> set[tuple[int, Any]]:
+        flat = holder.flatten()
+        return {(id(symbol), flat.elementOffset(symbol)) for symbol in flat[harmony.Harmony]}
+
+    if score[stream.Measure].first() is None and not isinstance(score, stream.Measure):
+        for origin in score.derivation.chain():
+            if isinstance(origin, stream.Stream) and origin[stream.Measure].first() is not None:
+                if symbols(origin) == symbols(score):
+                    return origin
+                chart.warnings.append(
+                    "The stream was flattened, so a pickup or endings may be misread. "
+                    "Pass one that has its measures."
+                )
+                break
+    return score
+
+
+def _fifths(interval: Any) -> int:
+    return fifths_in(int(interval.semitones), interval.generic.staffDistance)
 
 
 _Measure = tuple[stream.Measure | None, list[tuple[Fraction, Any]], Fraction]

@@ -188,4 +188,8 @@ def _recognises(data: bytes) -> bool:
     return data.startswith(_GZIP) or bool(re.match(rb'(\xef\xbb\xbf)?\s*\[?\s*\{\s*"', data[:200]))
 
 
-IMPORTER = Importer((".json", ".json.gz"), read, _recognises)
+def _resembles(data: bytes) -> bool:
+    return re.search(rb'"(chords|measures|beats)"', data.replace(b"\0", b"")) is not None
+
+
+IMPORTER = Importer((".json", ".json.gz"), read, _recognises, _resembles)

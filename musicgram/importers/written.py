@@ -14,8 +14,8 @@ from musicgram.music.symbols import ChordSymbol
 Sign = Literal["segno", "coda", "to coda", "fine", "da capo", "dal segno", "al fine", "al coda"]
 
 _SIGN_WORDS: dict[Sign, str] = {
-    "da capo": r"\b(d\. ?c\b|da capo)|^dc\b",
-    "dal segno": r"\b(d\. ?s\b|dal segno)|^ds\b",
+    "da capo": r"(^\W*|, |then )(d\.? ?c\b|da capo)|\bd\.? ?c\.? al ",
+    "dal segno": r"(^\W*|, |then )(d\.? ?s\b|dal segno)|\bd\.? ?s\.? al ",
     "al fine": r"\bal fine\b",
     "al coda": r"\bal (coda|𝄌)",
     "to coda": r"^(last time |2nd time )?(to|al|alla) (coda|𝄌)",
@@ -23,6 +23,7 @@ _SIGN_WORDS: dict[Sign, str] = {
     "coda": r"^(𝄌|𝄌? ?coda\W*)$",
     "segno": r"^(𝄋|segno)$",
 }
+_TIMES = re.compile(r"\(?(?:play )?(?:(\d\d?) ?(?:[x×]'?s?|times)|[x×] ?(\d\d?))\)?")
 # The private code points at which notation programs keep these glyphs.
 _GLYPHS = str.maketrans("\ue047\ue048\ue260\ue262\ue10d\ue10c", "𝄋𝄌b#b#")
 
@@ -62,6 +63,8 @@ class WrittenBar:
         The offsets at which its notes and rests start, by staff.
     passes
         If a repeat closes here, how often the passage is played in all.
+    stated_passes
+        The same, where words in the passage say it: "3x".
     ending
         The numbers of the ending that starts here.
     copies
@@ -75,6 +78,7 @@ class WrittenBar:
     attacks: dict[tuple[int, int], set[Fraction]] = field(default_factory=dict)
     opens_repeat: bool = False
     passes: int = 0
+    stated_passes: int = 0
     ending: frozenset[int] = frozenset()
     closes_ending: bool = False
     signs: set[Sign] = field(default_factory=set)
@@ -99,8 +103,10 @@ class WrittenBar:
         """Take in staff text, in case it is a sign or a chord. `fifths` leads to concert pitch."""
         text = " ".join(words.translate(_GLYPHS).split())
         self.signs |= {s for s, pattern in _SIGN_WORDS.items() if re.search(pattern, text.lower())}
-        if is_no_chord(text):
-            self.marks.append(Mark(offset, None, staff))
+        if times := _TIMES.fullmatch(text.lower()):
+            self.stated_passes = int(times[1] or times[2])
+        elif is_no_chord(text):
+            self.marks.append(Mark(offset, None, staff, True))
         elif text[:1].isupper() and text not in ("Do", "Go", "Ah", "Eh"):
             with suppress(ChordSymbolError):
                 self.marks.append(Mark(offset, parse_symbol(text).transposed(fifths), staff, True))
@@ -126,6 +132,11 @@ class Chart:
     signature: int | None = None
     minor: bool = False
     warnings: list[str] = field(default_factory=list)
+
+    def meet_key(self, signature: int, mode: str, has_symbols: bool) -> None:
+        """Take in a key signature. The last counts, as the tune's goal, in a part with symbols."""
+        if has_symbols or self.signature is None:
+            self.signature, self.minor = signature, mode in ("minor", "aeolian")
 
     def warn(self, what: str, *where: WrittenBar) -> None:
         """Note a judgement that was made, with the bars that it concerns."""

@@ -28,7 +28,9 @@ def _parse(data: bytes) -> Element:
         return fromstring(data.lstrip(b" \t\r\n") if b"\0" not in data[:4] else data)
     except DefusedXmlException:
         raise InputError("the XML defines entities, which are unsafe. Export it again.") from None
-    except (ParseError, LookupError, ValueError) as error:
+    except (LookupError, ValueError) as error:
+        raise InputError(f"cannot decode the XML ({error}). Save it as UTF-8.") from None
+    except ParseError as error:
         raise InputError(
             f"not MusicXML, or cut short or damaged ({error}). Export it again."
         ) from None

@@ -28,13 +28,14 @@ class Probabilities:
         self._seen: dict[Hashable, dict[Hashable, float]] = defaultdict(dict)
         for (context, outcome), count in counts.items():
             self._seen[context][outcome] = count
+        self._outcomes_seen = len({outcome for _, outcome in counts})
         self._contexts: dict[Hashable, tuple[dict[Hashable, float], float]] = {}
 
     def __call__(self, context: Hashable, outcome: Hashable) -> float:
         known = self._contexts.get(context)
         if known is None:
             seen = self._seen.get(plain(context), {})
-            possible = self.grammar.outcomes(context) or len(seen) + 1
+            possible = self.grammar.outcomes(context) or self._outcomes_seen + 1
             known = self._contexts[context] = seen, math.fsum(seen.values()) + self.prior * possible
         seen, total = known
         return math.log((seen.get(plain(outcome), 0) + self.prior) / total)

@@ -7,8 +7,9 @@ from typing import Annotated, Any, NamedTuple, Self, TypeVar
 import msgspec
 
 from musicgram.errors import ModelError, NoParseError, located
-from musicgram.grammar.base import Grammar
+from musicgram.grammar.base import Grammar, terminals_of
 from musicgram.grammar.product import Product, product_weights
+from musicgram.importers.sources import Source, read
 from musicgram.learning.counts import Counts, Probabilities, add_up, plain
 from musicgram.learning.model import Model
 from musicgram.learning.supervised import count_choices
@@ -61,16 +62,17 @@ class GrammarModel(Model):
         """Return the untrained product of `grammars`: ``GrammarModel.of(mine=MyGrammar())``."""
         return cls(*(Factor(name, grammar, grammar.prior) for name, grammar in grammars.items()))
 
-    def parse(self, sheet: LeadSheet, semiring: Semiring[V]) -> V:
+    def parse(self, source: Source, semiring: Semiring[V]) -> V:
         """Answer a semiring's question about the sequence that `analyze` would analyse."""
+        sheet = source if isinstance(source, LeadSheet) else read(source)
         with located(sheet.source):
-            return self._parser.parse(self.grammar.terminals(to_sequence(sheet)), semiring)
+            return self._parser.parse(terminals_of(self.grammar, to_sequence(sheet)), semiring)
 
-    def log_probability(self, sheet: LeadSheet) -> float:
-        return self.parse(sheet, INSIDE)
+    def log_probability(self, source: Source) -> float:
+        return self.parse(source, INSIDE)
 
     def predict(self, sequence: LeadSheet) -> Tree:
-        best = self._parser.parse(self.grammar.terminals(sequence), BEST)
+        best = self._parser.parse(terminals_of(self.grammar, sequence), BEST)
         if best.log_probability == float("-inf"):
             raise NoParseError(f"'{self.name}' has no tree for these chords. Try another model.")
         return best.tree([chord.symbol for chord in sequence.chords])
@@ -83,7 +85,10 @@ class GrammarModel(Model):
     ) -> Iterator[Self]:
         """Count each tree once, and take each fold's counts off the total."""
         counted = [
-            [count_choices(f.grammar, f.grammar.terminals(sheet), tree) for sheet, tree in tunes]
+            [
+                count_choices(f.grammar, terminals_of(f.grammar, sheet), tree)
+                for sheet, tree in tunes
+            ]
             for f in self.factors
         ]
         totals = [add_up(counts for counts, _ in by_tune) for by_tune in counted]

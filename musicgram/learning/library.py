@@ -5,6 +5,7 @@ from pathlib import Path
 
 from musicgram.errors import ModelError, UnknownNameError, suggest
 from musicgram.files import PathLike
+from musicgram.grammar.base import Grammar
 from musicgram.importers.corpora import read_corpus
 from musicgram.learning.grammar_model import Factor, GrammarModel
 from musicgram.learning.model import Model
@@ -82,10 +83,7 @@ def _single(name: str, registry: Registry) -> Model:
         model.name = model.name or name.lower()
         return model
     if name.lower() in registry.names("grammar"):
-        grammar = registry.get("grammar", name)
-        if grammar.trained:
-            return open_model(grammar.trained, registry)
-        return GrammarModel.of(**{name.lower(): grammar})
+        return _grammar_model(name.lower(), registry.get("grammar", name), registry)
     path = Path(name)
     if path.suffix or len(path.parts) > 1 or path.is_file():
         return open_model(name, registry)
@@ -93,3 +91,15 @@ def _single(name: str, registry: Registry) -> Model:
     raise UnknownNameError(
         f"there is no model or file called {name!r}. {suggest(name, known)} Join grammars with '+'."
     )
+
+
+def _grammar_model(name: str, grammar: Grammar, registry: Registry) -> Model:
+    """Return the model of this very grammar, with the counts of its trained file if it has one."""
+    if not grammar.trained:
+        return GrammarModel(Factor(name, grammar, grammar.prior))
+    stored = open_model(grammar.trained, registry)
+    if not isinstance(stored, GrammarModel) or len(stored.factors) != 1:
+        raise ModelError(f"not a model of '{name}' alone. Train it anew.", str(grammar.trained))
+    model = GrammarModel(Factor(name, grammar, grammar.prior, stored.factors[0].counts))
+    model.seen = stored.seen
+    return model

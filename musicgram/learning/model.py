@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from musicgram.errors import ModelError
 from musicgram.files import PathLike
+from musicgram.importers.sources import Source
 from musicgram.music.sheet import LeadSheet
 from musicgram.music.tree import Tree
 from musicgram.music.tune import Tune
@@ -62,7 +63,7 @@ class Model(ABC):
         for fold in folds:
             yield self.fit([tune for position, tune in enumerate(tunes) if position not in fold])
 
-    def log_probability(self, sheet: LeadSheet) -> float:
+    def log_probability(self, source: Source) -> float:
         """Return the natural log of the probability of a tune, summed over all its trees."""
         raise ModelError(f"the model '{self.name}' gives no probabilities to chord sequences.")
 

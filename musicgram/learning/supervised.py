@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from musicgram.grammar.base import Choice, Grammar, Rule
+from musicgram.grammar.base import Choice, Grammar, Rule, ask
 from musicgram.learning.counts import plain
 from musicgram.music.tree import Tree
 
@@ -37,7 +37,7 @@ def count_choices(
         if node.children:
             ways = _join(grammar, node, *(cells[child.span] for child in node.children))
         else:
-            ways = (_Way(rule, (), 0, 1) for rule in grammar.leaf(terminals[node.span[0]]))
+            ways = (_Way(rule, (), 0, 1) for rule in ask(grammar.leaf, terminals[node.span[0]]))
         cell: _Cell = defaultdict(list)
         for way in ways:
             cell[way.rule.parent].append(way)
@@ -58,7 +58,7 @@ def count_choices(
     starts = [
         _Way(rule, (category,), wrong, derivations)
         for category, wrong, derivations in _totals(cells[tree.span])
-        for rule in grammar.start(category)
+        for rule in ask(grammar.start, category)
     ]
     share_out(1.0, _fewest_wrong(starts), [tree])
     for node in tree.walk():
@@ -75,7 +75,7 @@ def _join(grammar: Grammar, node: Tree, left: _Cell, right: _Cell) -> Iterable[_
     rights = _totals(right)
     for first, first_wrong, first_count in _totals(left):
         for second, second_wrong, second_count in rights:
-            for rule in grammar.combine(first, second):
+            for rule in ask(grammar.combine, first, second):
                 wrong = first_wrong + second_wrong + (rule.head not in (None, node.side))
                 yield _Way(rule, (first, second), wrong, first_count * second_count)
 

@@ -63,9 +63,10 @@ def find_key(chords: Sequence[Chord], signature: int | None = None, *, minor: bo
                 break
         if arrivals and arrivals[-1] is changes[-1] and changes[-1].form not in ("7", "m7"):
             score += 1.0 * is_tonic(changes[-1], key)  # a full close is no turnaround
-        score += (
-            0.5 * sum(is_tonic(c, key) and c.form != "7" for c in arrivals) / (len(arrivals) or 1)
-        )
+        last = changes[-1]
+        score += 0.5 * (last.form in ("7", "sus") and (last.root.pc - tonic) % 12 == 7)
+        resolved = sum(is_tonic(chord, key) and chord.form != "7" for chord in arrivals)
+        score += 0.5 * resolved / (len(arrivals) or 1)
         if key.signature == signature:  # an empty signature is often just a missing one
             score += (1.5 if signature else 0.5) + 1.5 * (minor and key.mode == "minor")
         return score

@@ -72,6 +72,18 @@ class Pitch:
         return f"Pitch('{self}')"
 
 
+def fifths_in(semitones: int, steps: int) -> int:
+    """Return an interval as fifths. One that is spelled absurdly is spelled anew.
+
+    Examples
+    --------
+    >>> fifths_in(-2, -1)  # a major second down
+    -2
+    """
+    fifths = 7 * semitones - 12 * steps
+    return fifths if abs(fifths) <= 7 else (fifths + 6) % 12 - 6
+
+
 @dataclass(frozen=True, slots=True)
 class Key:
     """A tonic and a mode.

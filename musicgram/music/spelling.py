@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from musicgram.errors import ChordSymbolError
 from musicgram.music.pitch import Pitch
-from musicgram.music.symbols import ChordSymbol, form_of
+from musicgram.music.symbols import ChordSymbol, add_tone, form_of
 
 _NOTE = r"[A-Ga-g](?:bb|##|♭♭|♯♯|[b♭#♯𝄫𝄪♮])?"
 _SYMBOL = re.compile(rf"({_NOTE})(.*?)(?:\s*/\s*({_NOTE}))?", re.DOTALL)
@@ -82,7 +82,7 @@ def parse_symbol(text: str) -> ChordSymbol:
 def quality_tones(quality: str) -> dict[int, int] | None:
     """Return the tones that a quality such as ``m7b5`` stands for, or None if it is not one."""
     spelled = _WORDS.sub(_one_spelling, quality.translate(_SIGNS).strip())
-    spelled = re.sub(r"^\(([m-]?M?\d*)\)$|^\(([m-].*)\)$", r"\1\2", spelled)
+    spelled = re.sub(r"^\(([mM67-].*)\)$", r"\1", spelled)
     match = _QUALITY.fullmatch(re.sub(r"^(m|M|dim|aug|dom)[ .]+", r"\1", spelled))
     assert match, "the pattern matches any text"
     triad, major, number = match["triad"], match["major"] or match["late"], match["number"]
@@ -90,12 +90,15 @@ def quality_tones(quality: str) -> dict[int, int] | None:
     tones = dict(zip((3, 5), _TRIADS[triad], strict=True))
     if number in ("7", "9", "11", "13"):
         tones[7] = 1 if major else -1 if triad in ("dim", "o") else 0
+        tones.update(dict.fromkeys({9, int(number)} if number != "7" else (), 0))
     elif triad in ("ø", "h", "%", "dom"):
         tones[7] = 0
     elif major and not number and (major == "Δ" or triad):
         tones[7] = 1
     elif number.startswith("6"):
-        tones[6] = 0
+        tones.update({6: 0} if number == "6" else {6: 0, 9: 0})
+    elif number == "2":
+        tones[2] = 0
     elif number == "4" and not triad:
         tones = {4: 0, 5: 0}
     elif number == "5" and not triad:
@@ -119,11 +122,11 @@ def _apply_changes(tones: dict[int, int], text: str) -> bool:
             tones.setdefault(7, 0)
         elif change["sus"]:
             tones.pop(3, None)
-            tones[4] = 0
+            tones.update(dict.fromkeys(map(int, change["sus"][3:] or "4"), 0))
         elif change["omit"]:
             tones.pop(int(change["omit"]), None)
         elif change["major"]:
-            tones[7] = 1
+            tones |= {7: 1} | ({} if change["major"][1:] == "7" else {9: 0})
         elif change["raised"]:
             tones[5] = 1
         elif change["degree"]:
@@ -131,8 +134,5 @@ def _apply_changes(tones: dict[int, int], text: str) -> bool:
             alter = -1 if sign in ("b", "-") else 1 if sign else 0
             if degree in tones and not sign and not change["add"]:
                 return False  # C77 is a slip of the finger
-            if degree == 7:
-                tones[7] = max(alter, 0)  # players call the dominant seventh "flat seven"
-            elif not (degree == 3 and 4 in tones):  # a third added to a sus chord leaves it sus
-                tones[degree] = alter
+            add_tone(tones, degree, alter)
     return True

@@ -37,6 +37,14 @@ def form_of(tones: Tones) -> str:
     return "6" if sixth else "+" if fifth == 1 else "^"
 
 
+def add_tone(tones: dict[int, int], degree: int, alter: int) -> None:
+    """Add a degree to `tones`, or set it, the way players mean it."""
+    if degree == 7 and (tones.get(3), tones.get(5)) != (-1, -1):
+        alter = max(alter, 0)  # the dominant seventh is also called "flat seven"
+    if degree != 3 or not tones.keys() & {2, 3, 4}:  # an added third replaces nothing
+        tones[degree] = alter
+
+
 class Harmony(NamedTuple):
     """A chord as a grammar sees it: a root and a form, with no bass and no extensions."""
 

@@ -15,7 +15,7 @@ from musicgram.parsing.tables import HEADS, RuleValues, take
 
 MAX_CHART_BYTES = 4_000_000_000
 
-_PROBABILITY = Semiring(np.add, np.multiply, zero=0.0, one=1.0, lift=np.exp)
+_PROBABILITY = Semiring(np.add, np.multiply, zero=0.0, one=1.0, lift=math.exp)
 
 
 class Part(NamedTuple):
@@ -63,7 +63,7 @@ class ArrayChart:
             return self._semiring.zero
         root = self._scaled_root() if self._semiring is INSIDE else None
         if root is None:
-            module, ops = engine(self._semiring, self._size)
+            module, ops = engine(self._semiring, self._problem)
             module.fill(ops, self._problem, self._work, False)
             root = self._work.cells[self._size - 1]
         return self._plus.reduce(self._times(root, self._starts), keepdims=True).item()
@@ -75,7 +75,7 @@ class ArrayChart:
             return Derivation(score)
         rows = np.zeros((2 * self._size - 1, 4), np.intp)
         rows[0, 1:3] = self._size, np.argmax(self._work.cells[self._size - 1] + self._starts)
-        module, ops = engine(VITERBI, 0)
+        module, ops = engine(VITERBI)
         module.trace(ops, self._problem, self._work, self._rules, self._weights, rows)
 
         starts, ends, categories, rules = rows.T
@@ -110,7 +110,7 @@ class ArrayChart:
             if np.abs(table).max(where=table > -math.inf, initial=0) > widest:
                 return None
             scaled[name] = np.exp(table)
-        module, ops = engine(_PROBABILITY, self._size)
+        module, ops = engine(_PROBABILITY, logs)
         if not module.fill(ops, logs._replace(**scaled), self._work, True):
             return None
         with np.errstate(divide="ignore"):

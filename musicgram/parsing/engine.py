@@ -11,20 +11,24 @@ from typing import Any
 import numpy as np
 
 from musicgram.parsing import recurrence
+from musicgram.parsing.recurrence import Problem
 from musicgram.parsing.semirings import Semiring
 
 SPANS_BEFORE_COMPILING = 6000
 
+_NUMBERS_IN_SPAN = 20_000  # NumPy works through so many in the time that it spends on any span
 _COMPILED = {(np.maximum, np.add, -np.inf): True, (np.add, np.multiply, 0.0): False}
 _spans = 0
 
 
-def engine(semiring: Semiring[Any], size: int) -> tuple[ModuleType, Any]:
-    """Return the module to run on `size` terminals, and the `ops` to pass to it."""
+def engine(semiring: Semiring[Any], problem: Problem | None = None) -> tuple[ModuleType, Any]:
+    """Return the module to run, and the `ops` to pass to it. `problem` counts as work done."""
     global _spans
     operations: Any = semiring.plus, semiring.times, semiring.zero
     if np.dtype(semiring.dtype) == float and operations in _COMPILED:
-        _spans += size * size // 2
+        if problem:
+            size, (count, slots) = len(problem.leaves), problem.as_left.shape
+            _spans += size * size // 2 * (1 + slots * (2 * count + size // 3) // _NUMBERS_IN_SPAN)
         if _spans >= SPANS_BEFORE_COMPILING:
             from musicgram.parsing import compiled
 

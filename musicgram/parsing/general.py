@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 from musicgram.errors import LimitError
-from musicgram.grammar.base import Grammar, Rule, Weights
+from musicgram.grammar.base import Grammar, Rule, Weights, ask
 from musicgram.grammar.product import Product
 from musicgram.parsing.semirings import Semiring, Step
 
@@ -42,7 +42,7 @@ def general_parse(
 
     @cache
     def combine(left: Hashable, right: Hashable) -> list[tuple[Rule, V]]:
-        return [(rule, weigh(rule)) for rule in grammar.combine(left, right)]
+        return [(rule, weigh(rule)) for rule in ask(grammar.combine, left, right)]
 
     def add(cell: dict[Hashable, V], start: int, end: int, rule: Rule, value: V) -> None:
         if semiring.step:
@@ -54,7 +54,7 @@ def general_parse(
             end = start + width
             cell: dict[Hashable, V] = {}
             if width == 1:
-                for rule in grammar.leaf(terminals[start]):
+                for rule in ask(grammar.leaf, terminals[start]):
                     add(cell, start, end, rule, weigh(rule))
             for split in range(end - 1, start, -1):
                 for left, left_value in chart[start, split].items():
@@ -67,7 +67,7 @@ def general_parse(
 
     total = semiring.zero
     for category, value in chart.get((0, size), {}).items():
-        for rule in grammar.start(category):
+        for rule in ask(grammar.start, category):
             total = plus(total, times(weigh(rule), value))
     return total
 
@@ -81,6 +81,6 @@ def _check_work(size: int, width: int, cell_sizes: list[int]) -> None:
     splits = sum((size - wider + 1) * (wider - 1) for wider in range(width + 1, size + 1))
     if splits * (sum(cell_sizes) / len(cell_sizes)) ** 2 > MAX_COMBINATIONS:
         raise LimitError(
-            f"{size} chords are too many for the general chart, which this grammar or semiring "
-            f"needs (the limit is {MAX_COMBINATIONS:,} pairs of categories). Parse a shorter part."
+            f"{size} chords would take the general chart past its limit. Parse a shorter part, or "
+            "get the array chart: a semiring of ufuncs, and fewer categories in the whole product."
         )

@@ -3,7 +3,6 @@
 import math
 import threading
 from collections.abc import Hashable, Sequence
-from copy import copy
 from operator import itemgetter
 from typing import Any, Self, TypeVar, cast
 
@@ -41,10 +40,13 @@ class Parser:
         self._tables: dict[Factors, RuleTable] = {}
         self._values: dict[tuple[Factors, Semiring[Any]], RuleValues] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Parser, (self.grammar, self._weights)  # what it remembers is left behind
+
     def with_weights(self, weights: Weights) -> Self:
         """Return a parser with other weights, which shares what this one knows of the grammar."""
-        other = copy(self)
-        other._weights, other._values = weights, {}
+        other = type(self)(self.grammar, weights)
+        other._tables = self._tables
         return other
 
     def parse(

@@ -7,7 +7,7 @@ The value of a derivation is the `times` of the values of its choices, and the a
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -30,8 +30,8 @@ class Step(NamedTuple):
 class Semiring(Generic[V]):
     """A kind of value, with a way to join alternatives and a way to join parts.
 
-    If `plus` and `times` are NumPy ufuncs and there is no `step`, the array chart is used, and
-    `lift` is called with arrays too. Any other functions work on the general chart.
+    If `plus` and `times` are NumPy ufuncs and there is no `step`, the array chart is used. Any
+    other functions work on the general chart.
 
     Attributes
     ----------
@@ -63,7 +63,7 @@ class Semiring(Generic[V]):
     _: KW_ONLY
     zero: V
     one: V
-    lift: Callable[[Any], Any]
+    lift: Callable[[float], V]
     step: Callable[[Step], V] | None = None
     dtype: DTypeLike = float
 
@@ -107,16 +107,12 @@ class Derivation:
         return f"<Derivation with log-probability {self.log_probability:.4f}>"
 
 
-def _possible(log_probability: Any) -> Any:
+def _possible(log_probability: float) -> bool:
     return log_probability > -math.inf
 
 
-def _one_if_possible(log_probability: Any) -> Any:
-    return _possible(log_probability) * 1
-
-
-def _unchanged(log_probability: Any) -> Any:
-    return log_probability
+def _one_if_possible(log_probability: float) -> int:
+    return int(_possible(log_probability))
 
 
 def _better(first: Derivation, second: Derivation) -> Derivation:
@@ -141,10 +137,10 @@ COUNT: Semiring[int] = Semiring(
 )
 """The exact number of derivations."""
 
-INSIDE: Semiring[float] = Semiring(np.logaddexp, np.add, zero=-math.inf, one=0.0, lift=_unchanged)
+INSIDE: Semiring[float] = Semiring(np.logaddexp, np.add, zero=-math.inf, one=0.0, lift=float)
 """The natural log of the summed probability of all derivations."""
 
-VITERBI: Semiring[float] = Semiring(np.maximum, np.add, zero=-math.inf, one=0.0, lift=_unchanged)
+VITERBI: Semiring[float] = Semiring(np.maximum, np.add, zero=-math.inf, one=0.0, lift=float)
 """The natural log of the probability of the best derivation."""
 
 BEST: Semiring[Derivation] = Semiring(
@@ -153,6 +149,6 @@ BEST: Semiring[Derivation] = Semiring(
 )  # fmt: skip
 """The best derivation.
 
-Of equals, it is the one that splits furthest to the right, from the root down; then the one
-whose categories come first in the sequence; then the rule that the grammar yields first.
+Of equals, it is the one whose root category comes first in the sequence; then, from the root
+down, the one that splits furthest to the right.
 """

@@ -1,14 +1,14 @@
 """A grammar's answers, numbered and remembered, so that arrays can stand in for them."""
 
 from array import array
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from itertools import repeat
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from musicgram.grammar.base import Choice, Grammar, Rule, Weights
+from musicgram.grammar.base import Choice, Grammar, Rule, Weights, ask
 from musicgram.music.tree import Side
 from musicgram.parsing.semirings import Semiring
 
@@ -54,13 +54,13 @@ class RuleTable:
         """Return the rules that yield `terminal`."""
         answer = self._leaves.get(terminal)
         if answer is None:
-            answer = self._leaves[terminal] = self._record(self.grammar.leaf(terminal))
+            answer = self._leaves[terminal] = self._record(ask(self.grammar.leaf, terminal))
         return self._rules(answer)
 
     def start(self, category: int) -> range:
         """Return the start rules of a category."""
         if category not in self._starts:
-            rules = self.grammar.start(self.categories.listed[category])
+            rules = ask(self.grammar.start, self.categories.listed[category])
             self._starts[category] = self._record(rules)
         return self._rules(self._starts[category])
 
@@ -84,17 +84,15 @@ class RuleTable:
         answer = self._pairs.get(pair)
         if answer is None:
             listed = self.categories.listed
-            rules = self.grammar.combine(listed[pair >> 32], listed[pair & 0xFFFFFFFF])
+            rules = ask(self.grammar.combine, listed[pair >> 32], listed[pair & 0xFFFFFFFF])
             answer = self._pairs[pair] = self._record(rules)
         return answer
 
-    def _record(self, rules: Iterable[Rule]) -> int:
-        # The grammar may raise, so nothing is stored until it has finished.
-        rows = [(self.categories[r.parent], r.head, self.choices[r.choices]) for r in rules]
-        for parent, head, recipe in rows:
-            self.parents.append(parent)
-            self.heads.append(HEADS.index(head))
-            self.recipes.append(recipe)
+    def _record(self, rules: list[Rule]) -> int:
+        for rule in rules:
+            self.parents.append(self.categories[rule.parent])
+            self.heads.append(HEADS.index(rule.head))
+            self.recipes.append(self.choices[rule.choices])
         self._bounds.append(len(self.parents))
         return len(self._bounds) - 2
 
@@ -122,8 +120,8 @@ class RuleValues:
 
     def _work_out(self, recipes: Numbers) -> None:
         made = list(map(self.table.choices.listed.__getitem__, recipes.tolist()))
-        logs = np.array([self._weights(*choice) for choices in made for choice in choices], float)
-        lifted = np.asarray(self._semiring.lift(logs), self._semiring.dtype)
+        logs = [self._weights(*choice) for choices in made for choice in choices]
+        lifted = np.array([*map(self._semiring.lift, logs)], self._semiring.dtype)
         times: Any = self._semiring.times
         times.at(self._values, np.repeat(recipes, list(map(len, made))), lifted)
         self._known[recipes] = True

@@ -37,7 +37,8 @@ def analysis_record(analysis: "Analysis", *, encoded: bool = False) -> Record:
 def value_line(sheet: LeadSheet, model: str, semiring: str, value: Any) -> str:
     """Return the line that ``parse --json`` prints. What JSON cannot hold is given as text."""
     names = {"source": _encodable(sheet.source), "title": _encodable(sheet.title)}
-    return json_line({**names, "model": model, "semiring": semiring, "value": value})
+    asked = {"model": model, "semiring": semiring}
+    return json_line({**names, **asked, "warnings": sheet.warnings, "value": value})
 
 
 def error_record(source: str, message: str) -> Record:

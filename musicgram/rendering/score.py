@@ -1,6 +1,5 @@
 """Analyses as music21 scores."""
 
-from contextlib import suppress
 from fractions import Fraction
 
 from music21 import harmony, key, metadata, meter, note, stream
@@ -8,23 +7,22 @@ from music21 import harmony, key, metadata, meter, note, stream
 from musicgram.errors import ChordSymbolError
 from musicgram.music.pitch import Pitch
 from musicgram.music.sheet import Bar, Chord, LeadSheet
-from musicgram.music.spelling import parse_symbol
+from musicgram.music.spelling import parse_symbol, quality_tones
+from musicgram.music.symbols import Tones
 from musicgram.music.tree import Heads
 
+# Some of music21's kinds of chord, each with its tones. The rest is said by degrees.
 _KINDS = {
-    "7": "dominant-seventh",
-    "m7": "minor-seventh",
-    "^7": "major-seventh",
-    "6": "major-sixth",
-    "%7": "half-diminished-seventh",
-    "^": "major",
-    "m": "minor",
-    "o7": "diminished-seventh",
-    "sus": "suspended-fourth",
-    "m6": "minor-sixth",
-    "m^7": "minor-major-seventh",
-    "+": "augmented",
-}
+    kind: quality_tones(quality) or {}
+    for kind, quality in {
+        "major": "", "minor": "m", "augmented": "+", "diminished": "dim", "power": "5",
+        "suspended-fourth": "sus4", "suspended-second": "sus2", "major-sixth": "6",
+        "minor-sixth": "m6", "dominant-seventh": "7", "major-seventh": "maj7",
+        "minor-seventh": "m7", "half-diminished-seventh": "m7b5", "diminished-seventh": "dim7",
+        "minor-major-seventh": "mM7", "augmented-seventh": "+7",
+        "suspended-fourth-seventh": "7sus4",
+    }.items()
+}  # fmt: skip
 
 
 def to_score(sequence: LeadSheet, heads: Heads) -> stream.Score:
@@ -64,11 +62,25 @@ def to_score(sequence: LeadSheet, heads: Heads) -> stream.Score:
 
 
 def _symbol(chord: Chord) -> harmony.ChordSymbol:
+    try:
+        quality = parse_symbol(chord.symbol).quality
+    except ChordSymbolError:  # a file may print any text for a chord
+        quality = chord.form
+    tones = quality_tones(quality) or {}
+    kind = min(_KINDS, key=lambda kind: _distance(_KINDS[kind], tones))
     bass = _name(chord.bass) if chord.bass else None
-    symbol = harmony.ChordSymbol(root=_name(chord.root), kind=_KINDS[chord.form], bass=bass)
-    with suppress(ChordSymbolError):
-        symbol.chordKindStr = parse_symbol(chord.symbol).quality
+    symbol = harmony.ChordSymbol(root=_name(chord.root), kind=kind, kindStr=quality, bass=bass)
+    has = _KINDS[kind]
+    for degree in sorted({degree for degree, _ in has.items() ^ tones.items()}):
+        action = "add" if degree not in has else "alter" if degree in tones else "subtract"
+        alter = tones[degree] - has.get(degree, 0) if degree in tones else 0
+        symbol.addChordStepModification(harmony.ChordStepModification(action, degree, alter))
     return symbol
+
+
+def _distance(kind: Tones, tones: Tones) -> int:
+    """Count what would have to be added to a kind, and threefold what would have to be changed."""
+    return len(tones.keys() - kind.keys()) + 3 * len(kind.items() - tones.items())
 
 
 def _name(pitch: Pitch) -> str:

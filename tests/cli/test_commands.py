@@ -67,6 +67,8 @@ def test_folder_and_standard_input(run, monkeypatch):
     Path("book/deep").mkdir(parents=True)
     for name in ("book/b.XML", "book/deep/a.musicxml", "book/._b.xml", "book/cover.jpg"):
         shutil.copy(BLUES, name)
+    for name in ("README.txt", "model.json", "notes.xml"):
+        Path("book", name).write_text("A few charts of mine")
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"Dm7 G7 | C")))
     sources = [Path(record["source"]) for record in run("read", "book", "-", "--json").records]
     assert sources == [Path("book/b.XML"), Path("book/deep/a.musicxml"), Path("-")]
@@ -113,16 +115,28 @@ def test_each_tune_gets_its_own_file(run):
     ]
 
 
-def test_no_input_is_overwritten(run, corpus):
+def test_no_input_is_overwritten(run, corpus, monkeypatch):
     Path("chart.txt").write_text("Dm7 G7 | C")
     Path("link.txt").symlink_to("chart.txt")
     before = corpus.read_bytes()
-    for result in (
-        run("analyze", "chart.txt", "-o", "link.txt"),
-        run("train", corpus, "--model", "pc", "-o", corpus.name),
-    ):
-        assert result.status == 1 and "is an input" in result.err
+    monkeypatch.setenv("MUSICGRAM_CACHE", ".")
+    shutil.copy(corpus, "treebank.json")
+    with Path("chart.txt").open() as redirected:
+        monkeypatch.setattr(sys, "stdin", redirected)
+        for arguments in (
+            "analyze chart.txt -o link.txt",
+            "analyze - -o chart.txt",
+            f"train {corpus.name} -o {corpus.name}",
+            "train jht -o treebank.json",
+        ):
+            result = run(*arguments.split())
+            assert result.status == 1 and "is an input" in result.err
     assert (Path("chart.txt").read_text(), corpus.read_bytes()) == ("Dm7 G7 | C", before)
+
+
+def test_typed_chords_can_have_their_ending_inferred(run):
+    (record,) = run("analyze", "--chords", "C F G7", "--ending", "auto", "--json").records
+    assert record["chords"][-1]["added"]
 
 
 def test_failed_write_leaves_the_old_file(run, monkeypatch):
@@ -160,8 +174,7 @@ def test_heavy_libraries_wait_until_they_are_needed(arguments, unwanted):
 
 
 def test_every_real_musicxml_lead_sheet_is_analysed_and_drawn(run, leadsheets):
-    paths = sorted(leadsheets.glob("real/openewld/*.mxl"))
-    result = run("analyze", *paths, "-o", "{name}.svg", "--json")
+    result = run("analyze", leadsheets / "real" / "openewld", "-o", "{name}.svg", "--json")
     assert (result.status, result.err) == (0, "")
     assert len(result.records) == len(list(Path().glob("*.svg"))) >= 63
     others = [*leadsheets.glob("real/exports/*/*"), *leadsheets.glob("real/*/71*.xml")]

@@ -4,6 +4,7 @@ import pytest
 
 import musicgram as mg
 from helpers import ROOT
+from musicgram_harmony.grammars import PcGrammar
 
 EXAMPLES = ROOT / "docs" / "examples"
 HEAD = "import musicgram as mg\n@mg.hookimpl\n"
@@ -86,6 +87,21 @@ def test_error_in_a_grammar_names_its_line(run):
     assert result.status == 1 and "TypeError" in result.err and "(mine.py, line 16)" in result.err
     with pytest.raises(TypeError):
         run("--debug", "--plugin", "mine.py", "analyze", "example:blues", "--model", "functions")
+
+
+def test_subclass_of_a_trained_grammar_is_its_own_untrained_grammar():
+    class Deaf(PcGrammar):
+        def relation(self, head, dependent):
+            return ()
+
+    class Plugin:
+        @mg.hookimpl
+        def register_grammars(self, register):
+            register("deaf", Deaf())
+
+    model = mg.load_model("deaf", registry=mg.Registry([Plugin()]))
+    assert (model.name, type(model.grammar)) == ("deaf", Deaf)
+    assert "untrained" in model.warnings[0]
 
 
 def test_installed_plugins_are_found_by_entry_point(run, tmp_path, monkeypatch):

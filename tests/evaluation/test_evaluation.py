@@ -79,3 +79,10 @@ def test_plugin_model_is_trained_saved_and_opened(corpus, tmp_path):
     path = mg.train(corpus, "memory", registry=registry).save(tmp_path / "memory.json")
     loaded = mg.load_model(path, registry=registry)
     assert (loaded.name, len(loaded.titles)) == ("memory", 4)
+
+
+def test_evaluators_with_one_name_are_both_kept(corpus):
+    result = mg.evaluate(corpus, evaluators=[lambda _: 1, lambda _: 2])
+    assert list(result.scores.values()) == [1, 2]
+    with pytest.raises(mg.PluginError, match="gave None"):
+        mg.evaluate(corpus, evaluators=[lambda _: None])

@@ -38,3 +38,29 @@ def test_model_of_a_registered_product_weighs_each_factor(corpus):
 def test_misshapen_rule_is_explained(arguments, options, word):
     with pytest.raises(mg.PluginError, match=word):
         mg.Rule(*arguments, **options)
+
+
+class Returning(mg.Grammar):
+    def leaf(self, terminal):
+        return mg.Rule(terminal)
+
+    def combine(self, left, right):
+        return mg.Rule(right) if left != right else None
+
+
+def test_methods_may_return_one_rule_or_none():
+    assert [mg.parse(Returning(), text, semiring=mg.COUNT) for text in ("abc", "aa")] == [2, 0]
+
+
+@pytest.mark.parametrize(
+    ("method", "mistake", "message"),
+    [
+        ("combine", lambda self, left, right: [right], "Yield Rule"),
+        ("leaf", lambda self, terminal: mg.Rule([terminal]), "unhashable type: 'list'"),
+        ("terminals", lambda self, sheet: "a", "1 for 2 chords"),
+    ],
+)
+def test_first_mistakes_are_explained(method, mistake, message):
+    grammar = type("Mine", (Returning,), {method: mistake})()
+    with pytest.raises(mg.PluginError, match=message):
+        mg.analyze(mg.read_chords("G7 C"), mg.GrammarModel.of(mine=grammar, rhythm=RHYTHM))

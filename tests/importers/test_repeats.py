@@ -40,6 +40,9 @@ def order(text):
     [
         ("A; B :|; C", "ABABC"),
         ("A; |: B :3|; C", "ABBBC"),
+        ("A; |: Play_3_times B; C :|", "ABCBCBC"),
+        ("A 3x :|; B :|", "AAABB"),
+        ("A; B Washington_D.C._1932", "AB"),
         ("A :|; B :|", "AABB"),
         ("|: A; |: B :|; C :|", "ABBCABBC"),
         ("|: A; [1 B ] :|; [2 C ]; D", "ABACD"),

@@ -28,6 +28,15 @@ def test_real_streams_read_like_their_files(leadsheets):
         assert facts(mg.read(opened(path))) == facts(mg.read(path)), path.name
 
 
+@pytest.mark.parametrize("name", ["waltz", "aaba"])
+def test_flattened_score_keeps_its_pickup_and_endings(name):
+    flat = opened(mg.examples()[name]).flatten()
+    assert facts(mg.read(flat)) == facts(mg.read(f"example:{name}"))
+    flat.insert(2.5, harmony.ChordSymbol("F#7"))
+    edited = mg.read(flat)
+    assert "F#7" in symbols(edited) and "flattened" in edited.warnings[0]
+
+
 def test_flat_stream_is_cut_into_bars():
     flat = stream.Stream([meter.TimeSignature("3/4")])
     for offset, figure in [(0, "Dm7"), (3, "G7"), (5, "C")]:
@@ -70,3 +79,21 @@ def test_analysis_as_a_score(name, tmp_path):
     assert [(c.harmony, c.onset) for c in again.chords] == [
         (c.harmony, c.onset) for c in analysis.chords
     ]
+
+
+@pytest.mark.parametrize(
+    ("symbol", "pitches"),
+    [
+        ("Csus2", "C D G"),
+        ("G7sus4", "G C D F"),
+        ("Cdim", "C E- G-"),
+        ("C7b9", "C E G B- D-"),
+        ("C7b5", "C E G- B-"),
+        ("Bbm9", "B- D- F A- C"),
+        ("Fmaj7#11", "F A C E B"),
+        ("C6/9", "C E G A D"),
+    ],
+)
+def test_score_has_the_pitches_of_the_symbol(symbol, pitches):
+    (chord,) = mg.analyze(mg.read_chords(symbol)).to_music21()[harmony.ChordSymbol]
+    assert {pitch.name for pitch in chord.pitches} == set(pitches.split())

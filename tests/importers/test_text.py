@@ -17,6 +17,9 @@ from helpers import symbols, timed
         ("C | % | F G | %", "C@0+8 F@8+2 G@10+2 F@12+2 G@14+2"),
         ("C / / G7 | N.C. | C6/9", "C@0+3 G7@3+1 C6/9@8+4"),
         ("|: C | G :| x3", "C@0+4 G@4+4 C@8+4 G@12+4 C@16+4 G@20+4"),
+        ("C | | G7", "C@0+8 G7@8+4"),
+        ("|: C :| |: G :|", "C@0+4 C@4+4 G@8+4 G@12+4"),
+        ("C / / / F / G7 / C ///", "C@0+4 F@4+2 G7@6+2 C@8+4"),
         ("|: C :||: G :|", "C@0+4 C@4+4 G@8+4 G@12+4"),
         ("|: C |1. G :|2. F |", "C@0+4 G@4+4 C@8+4 F@12+4"),
     ],
@@ -49,12 +52,33 @@ def test_text_files(content, tmp_path):
         ("C | F Xm7", "bar 2: cannot read 'Xm7'"),
         ("C 7 | F", "bar 1: cannot read '7'"),
         ("|", "no chord"),
+        ("C | G | %%", "bar 3: cannot read '%%'"),
         ("DM7 G7 | CMAJ7", "'DM7' may be major or minor"),
     ],
 )
 def test_bad_text(text, message):
     with pytest.raises(mg.InputError, match=message):
         mg.read_chords(text)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("Dm7 G7\n| C |", "Dm7@0+2 G7@2+2 C@4+4"),
+        ("3/4\n| C | F |", "C@0+3 F@3+3"),
+        ("A\nC Am\nB\nG7 C", "C@0+4 Am@4+4 G7@8+4 C@12+4"),
+    ],
+)
+def test_first_line_is_not_always_a_title(content, expected, tmp_path):
+    (tmp_path / "chart.txt").write_text(content)
+    sheet = mg.read(tmp_path / "chart.txt")
+    assert (sheet.title, timed(sheet)) == ("chart", expected)
+
+
+def test_misspelt_first_line_is_an_error_not_a_title(tmp_path):
+    (tmp_path / "chart.txt").write_text("Cmj7 Gmj7\nDm7 G7")
+    with pytest.raises(mg.ChordSymbolError, match="Cmj7"):
+        mg.read(tmp_path / "chart.txt")
 
 
 def test_too_many_chords():

@@ -1,5 +1,6 @@
 import json
 import math
+import pickle
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
@@ -73,6 +74,18 @@ def test_probability_is_count_plus_prior():
     assert math.exp(weights("7", "stop")) == pytest.approx(3.1 / (4 + 28.8))
     assert math.exp(weights("7", ("left", 1, "m"))) == pytest.approx(0.1 / (4 + 28.8))
     assert math.exp(weights("m", "stop")) == pytest.approx(1 / 288)
+
+
+def test_unseen_context_is_not_certain():
+    weights = Probabilities(Fifths(), {("a", "x"): 5, ("b", "y"): 5}, 0.1)
+    assert math.exp(weights("c", "x")) == pytest.approx(1 / 3)
+
+
+def test_used_models_and_analyses_can_go_to_other_processes():
+    model = mg.load_model("pc+rhythm")
+    analysis = mg.analyze("example:blues", model)
+    assert pickle.loads(pickle.dumps(analysis)) == analysis
+    assert mg.analyze("example:blues", pickle.loads(pickle.dumps(model))) == analysis
 
 
 def test_leaving_out_equals_training_on_the_rest(corpus):

@@ -58,6 +58,8 @@ def test_closing_twice_changes_nothing(name):
     ("text", "key"),
     [
         ("Dm7 G7 Cmaj7", "C major"),
+        ("C F G7", "C major"),
+        ("Dm7 G7", "C major"),
         ("Bm7b5 E7 Am6", "A minor"),
         ("Bb7 Eb7 Bb7 Bb7 Eb7 Eb7 Bb7 Bb7 F7 Eb7 Bb7 F7", "Bb major"),
         ("Gbmaj7 Ebm7 Abm7 Db7", "Gb major"),

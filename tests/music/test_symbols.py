@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import musicgram as mg
 
 SPELLINGS = {
-    "^": "E Emaj EM E^ Eadd9 E(add2) E5 E2 E/G# Emajor",
+    "^": "E Emaj EM E^ Eadd9 E(add2) E(9) E5 E2 E/G# Emajor",
     "m": "Em Emi EMIN E- e- Em(add9) Emadd9 Em#5 Emb6 E(m)",
     "7": "E7 E9 E13(b9,#11) E7-5 E+7 E7+ Eaug7 E7alt Ealt E7(no3) Edom7 E7♯9 E(7) E7/9",
     "m7": "Em7 E-9 Emi11 EMI7 Emin7 E−7 Em7(add4) Em(7)",

@@ -13,7 +13,7 @@ from helpers import every_derivation, log_probability
 from musicgram.parsing import parser as parser_module
 
 WEAKEST = mg.Semiring(np.maximum, np.minimum, zero=0.0, one=1.0, lift=np.exp)
-CHOICES = mg.Semiring(np.minimum, np.add, zero=math.inf, one=0.0, lift=np.ones_like)
+CHOICES = mg.Semiring(np.minimum, np.add, zero=math.inf, one=0.0, lift=lambda _: 1.0)
 
 
 class Seeded(mg.Grammar):
