@@ -1,9 +1,12 @@
-"""Opening a MusicXML file, packed or not, safely."""
+"""Getting at the XML of a score safely: its archive, its text and its numbers."""
 
 import io
+import re
 import zipfile
 import zlib
 from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
@@ -21,6 +24,20 @@ def open_score(data: bytes) -> Element:
     if root.tag not in ("score-partwise", "score-timewise"):
         raise InputError(f"this XML holds <{root.tag[:60]}>, not a score. Export it as MusicXML.")
     return root
+
+
+def number_at(element: Element, path: str, default: Fraction | int = 0) -> Fraction:
+    """Return the number in the element at `path`, or `default` if there is none."""
+    text = (element.findtext(path) or "").strip()
+    return to_fraction(text) if text else Fraction(default)
+
+
+@lru_cache(maxsize=1024)
+def to_fraction(text: str) -> Fraction:
+    """Read a decimal number of a sensible size."""
+    if not re.fullmatch(r"[+-]?(\d{1,12}\.?\d{0,20}|\.\d{1,20})", text.strip()):
+        raise InputError(f"{text[:20]!r} stands where a number belongs. Export the file again.")
+    return Fraction(text)
 
 
 def _parse(data: bytes) -> Element:

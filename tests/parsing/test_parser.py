@@ -113,3 +113,9 @@ def test_limits_are_refusals(module, limit, fast, monkeypatch):
     monkeypatch.setattr(module, limit, 0)
     with pytest.raises(mg.LimitError, match="limit"):
         mg.Parser(Brackets()).parse("abcd", mg.INSIDE, fast=fast)
+
+
+def test_compiling_works_where_nothing_can_be_cached():
+    from musicgram.parsing import compiled
+
+    assert compiled._compile(eval("lambda: 41 + 1"))() == 42  # it has no file to cache beside
