@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from musicgram.errors import UnknownNameError, located, suggest
-from musicgram.files import PathLike, check_target, write_file
+from musicgram.files import PathLike, check_target, identities, write_file
 from musicgram.importers.sources import Source, read
 from musicgram.learning.library import ModelLike, load_model
 from musicgram.music.pitch import Key
@@ -92,7 +92,7 @@ class Analysis:
     def write(self, path: PathLike, *, view: View = "dependencies") -> Path:
         """Write a file in the format that its extension names, and return its path."""
         exporter = find_exporter(path, self.registry)
-        check_target(path, [self.sequence.source])
+        check_target(path, identities([self.sequence.source]))
         return write_file(path, exporter(self, _checked(view)))
 
     def show(self) -> None:
@@ -145,7 +145,7 @@ def analyze(
     """
     registry = registry or installed()
     model = load_model(model, registry=registry)
-    sheet = source if isinstance(source, LeadSheet) else read(source, registry=registry)
+    sheet = read(source, registry=registry)
     with located(sheet.source, sheet.title):
         sequence = to_sequence(sheet)
         return Analysis(sequence, model.predict(sequence), model.name, registry)

@@ -33,13 +33,20 @@ def read_file(path: PathLike) -> bytes:
         raise InputError(f"cannot open the file: {error.strerror}.") from None
 
 
-def check_target(path: PathLike, inputs: Iterable[PathLike]) -> None:
-    """Refuse an output `path` that is one of the `inputs`, under any name."""
+def identities(inputs: Iterable[PathLike]) -> set[tuple[int, int]]:
+    """Return the device and inode of each of the `inputs` that exists. ``-`` is standard input."""
+    found = set()
     for source in inputs:
         with suppress(OSError, ValueError):
-            read = os.fstat(sys.stdin.fileno()) if source == "-" else os.stat(source)
-            if os.path.samestat(read, os.stat(path)):
-                raise OutputError("this file is an input. Name another output.", str(path))
+            status = os.fstat(sys.stdin.fileno()) if source == "-" else os.stat(source)
+            found.add((status.st_dev, status.st_ino))
+    return found
+
+
+def check_target(path: PathLike, inputs: set[tuple[int, int]]) -> None:
+    """Refuse an output `path` that is, under any name, among the `identities` of the `inputs`."""
+    if identities([Path(path)]) & inputs:
+        raise OutputError("this file is an input. Name another output.", str(path))
 
 
 def write_file(path: PathLike, data: bytes) -> Path:

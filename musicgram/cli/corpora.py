@@ -8,7 +8,7 @@ import click
 import musicgram
 from musicgram.cli import options
 from musicgram.cli.console import warn
-from musicgram.files import check_target
+from musicgram.files import check_target, identities
 from musicgram.registry import Registry
 
 
@@ -28,7 +28,8 @@ def train(registry: Registry, corpus: str, model: str | None, output: str) -> No
     saved = [
         path for path in options.model_files(model) if path.lower() not in registry.names("grammar")
     ]
-    check_target(output, [jht_path() if corpus == "jht" else corpus, *plugins, *saved])
+    corpus_file = jht_path() if corpus == "jht" else corpus
+    check_target(output, identities([corpus_file, *plugins, *saved]))
     design = musicgram.load_model(model, registry=registry)
     tunes = musicgram.read_corpus(corpus)
     trained = musicgram.train(tunes, design)

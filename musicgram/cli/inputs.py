@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import wraps
+from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -31,15 +31,16 @@ class Inputs:
     changes: dict[str, Any]  # the fields of each lead sheet that the options overrule
     as_json: bool
 
+    @cached_property
     def files(self) -> list[str]:
-        """List the files that will be read."""
+        """The files that will be read."""
         from musicgram.importers.sources import files_of
 
         return [file for name in self.names for file in files_of(name, self.registry)]
 
     def readings(self) -> Iterator["Reading"]:
         """Yield each tune, or the error that stands in its place."""
-        for name in self.files():
+        for name in self.files:
             try:
                 yield from musicgram.readings(name, registry=self.registry)
             except Exception as unexpected:

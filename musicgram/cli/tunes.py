@@ -13,7 +13,7 @@ from musicgram.cli import options
 from musicgram.cli.console import warn
 from musicgram.cli.inputs import Inputs, takes_inputs
 from musicgram.errors import ModelError
-from musicgram.files import check_target
+from musicgram.files import check_target, identities
 
 if TYPE_CHECKING:
     from musicgram import LeadSheet, Model
@@ -60,7 +60,7 @@ def analyze(inputs: Inputs, model: str | None, output: str | None, view: "View")
 
     loaded = _load(model, inputs)
     readings = inputs.readings()
-    protected = [*inputs.files(), *options.model_files(model)] if output else []
+    protected = identities([*inputs.files, *options.model_files(model)] if output else [])
     if output is not None:
         find_exporter(output, inputs.registry)
         ahead = list(islice(readings, 2))

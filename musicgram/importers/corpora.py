@@ -45,19 +45,21 @@ def fetch_jht() -> Path:
     """Return the treebank's file, and download it if it is not there."""
     import pooch
 
-    cache = jht_path().parent
+    path = jht_path()
     logger = pooch.get_logger()
     level = logger.level
     logger.setLevel(logging.WARNING)
     try:
         downloader = pooch.HTTPDownloader(timeout=20)
-        name, checksum = jht_path().name, f"sha256:{JHT_SHA256}"
-        return Path(pooch.retrieve(JHT_URL, checksum, name, cache, downloader=downloader))
+        checksum = f"sha256:{JHT_SHA256}"
+        return Path(
+            pooch.retrieve(JHT_URL, checksum, path.name, path.parent, downloader=downloader)
+        )
     except (OSError, ValueError) as error:  # the errors of requests are OSErrors
         cause = "its checksum is wrong" if type(error) is ValueError else type(error).__name__
         raise InputError(
-            f"cannot download the treebank to {cache} ({cause}). Get {JHT_URL} another way, and "
-            "pass the path of that file in place of 'jht'."
+            f"cannot download the treebank to {path.parent} ({cause}). Get {JHT_URL} another way, "
+            "and pass the path of that file in place of 'jht'."
         ) from None
     finally:
         logger.setLevel(level)

@@ -8,7 +8,7 @@ from musicgram.music.spelling import parse_symbol, quality_tones
 from musicgram.music.symbols import ChordSymbol, add_tone, form_of
 
 # Each kind of MusicXML 4.0, then those that music21 or older editors write besides.
-_KINDS = {
+QUALITIES = {
     "major": "", "minor": "m", "augmented": "+", "diminished": "dim",
     "dominant": "7", "major-seventh": "maj7", "minor-seventh": "m7", "diminished-seventh": "dim7",
     "augmented-seventh": "+7", "half-diminished": "m7b5", "major-minor": "m(maj7)",
@@ -53,7 +53,7 @@ def symbol_of(
 ) -> ChordSymbol:
     """Return the symbol of a `kind` of chord, which the chart prints as `text` if that is given."""
     degrees = list(degrees)
-    quality = _KINDS.get(kind.lower())
+    quality = QUALITIES.get(kind.lower())
     if quality is None:  # "other", no kind, or a quality that is typed where the kind belongs
         quality = text or ("" if kind == "other" else kind)
         parse_symbol(f"{root}({quality})" if quality[:1] in ("b", "#") else f"{root}{quality}")

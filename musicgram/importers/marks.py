@@ -45,14 +45,14 @@ def _is_bare_letter(mark: Mark) -> bool:
 def _letters_that_are_chords(chart: Chart) -> set[ChordSymbol | None]:
     """Return the lone letters, typed as text, that are chords here and not names of sections."""
     marks = [mark for bar in chart.bars for mark in bar.marks if mark.symbol]
-    letters = list(dict.fromkeys(mark.symbol for mark in marks if _is_bare_letter(mark)))
+    letters = {mark.symbol for mark in marks if _is_bare_letter(mark)}
     if all(mark.as_words for mark in marks):
         sparse = all(map(_is_bare_letter, marks)) and len(marks) <= max(1, len(chart.bars) / 4)
-        return set() if sparse else set(letters)
+        return set() if sparse else letters
     # Among real symbols, a letter counts if that chord is used, and the letters do not run A, B.
     if {"A", "B"} <= {letter.text for letter in letters if letter}:
         return set()
-    return set(letters) & {mark.symbol for mark in marks if not mark.as_words}
+    return letters & {mark.symbol for mark in marks if not mark.as_words}
 
 
 def _within(bar: WrittenBar, marks: list[Mark], last: bool) -> tuple[list[Mark], list[Mark]]:

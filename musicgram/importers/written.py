@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from musicgram.errors import ChordSymbolError
 from musicgram.music.pitch import Key
+from musicgram.music.sheet import quarters_in
 from musicgram.music.spelling import is_no_chord, parse_symbol
 from musicgram.music.symbols import ChordSymbol
 
@@ -87,7 +88,7 @@ class WrittenBar:
     @property
     def full_length(self) -> Fraction:
         """The quarter notes in a bar of its meter."""
-        return Fraction(4 * self.meter[0], self.meter[1])
+        return quarters_in(self.meter)
 
     @property
     def duration(self) -> Fraction:

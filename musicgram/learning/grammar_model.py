@@ -64,7 +64,7 @@ class GrammarModel(Model):
 
     def parse(self, source: Source, semiring: Semiring[V]) -> V:
         """Answer a semiring's question about the sequence that `analyze` would analyse."""
-        sheet = source if isinstance(source, LeadSheet) else read(source)
+        sheet = read(source)
         with located(sheet.source):
             return self._parser.parse(terminals_of(self.grammar, to_sequence(sheet)), semiring)
 

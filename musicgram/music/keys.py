@@ -50,6 +50,9 @@ def find_key(chords: Sequence[Chord], signature: int | None = None, *, minor: bo
         b for a, b in pairwise(changes) if a.form in _DOMINANT and (a.root.pc - b.root.pc) % 12 == 7
     ]
 
+    last = changes[-1]
+    closes_fully = bool(arrivals) and arrivals[-1] is last and last.form not in ("7", "m7")
+
     def evidence(key: Key) -> float:
         home, tonic = _AT_HOME[key.mode], key.tonic.pc
         score = 0.0
@@ -61,9 +64,7 @@ def find_key(chords: Sequence[Chord], signature: int | None = None, *, minor: bo
             if is_tonic(chord, key):  # the tune closes on it, at most a turnaround from the end
                 score += (0.9 - 0.1 * distance) * (0.5 if chord.form in ("7", "m7") else 1)
                 break
-        if arrivals and arrivals[-1] is changes[-1] and changes[-1].form not in ("7", "m7"):
-            score += 1.0 * is_tonic(changes[-1], key)  # a full close is no turnaround
-        last = changes[-1]
+        score += closes_fully and is_tonic(last, key)  # a full close is no turnaround
         score += 0.5 * (last.form in ("7", "sus") and (last.root.pc - tonic) % 12 == 7)
         resolved = sum(is_tonic(chord, key) and chord.form != "7" for chord in arrivals)
         score += 0.5 * resolved / (len(arrivals) or 1)

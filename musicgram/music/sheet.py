@@ -97,6 +97,11 @@ class LeadSheet:
         return f"<LeadSheet {self.title!r}: {self.key}, {size}>"
 
 
+def quarters_in(meter: tuple[int, int]) -> Fraction:
+    """Return the quarter notes in a full bar of `meter`."""
+    return Fraction(4 * meter[0], meter[1])
+
+
 def check_length(chords: int) -> None:
     """Refuse a tune with no chords, or with too many."""
     if not chords:

@@ -56,6 +56,7 @@ class ArrayChart:
             self._starts = self._times(self._starts, self._times(shared, start))
         self._problem = Problem(leaves, *self._slots(), *self._splits())
         self._work = self._workspace()
+        self._top = self._work.rows[0] + size  # the row of the whole sequence
 
     def total(self) -> Any:
         """Return the sum over all derivations."""
@@ -65,7 +66,7 @@ class ArrayChart:
         if root is None:
             module, ops = engine(self._semiring, self._problem)
             module.fill(ops, self._problem, self._work, False)
-            root = self._work.cells[self._size - 1]
+            root = self._work.cells[self._top]
         return self._plus.reduce(self._times(root, self._starts), keepdims=True).item()
 
     def best(self, product: bool) -> Derivation:
@@ -74,7 +75,7 @@ class ArrayChart:
         if score == -math.inf:
             return Derivation(score)
         rows = np.zeros((2 * self._size - 1, 4), np.intp)
-        rows[0, 1:3] = self._size, np.argmax(self._work.cells[self._size - 1] + self._starts)
+        rows[0, 1:3] = self._size, np.argmax(self._work.cells[self._top] + self._starts)
         module, ops = engine(VITERBI)
         module.trace(ops, self._problem, self._work, self._rules, self._weights, rows)
 
@@ -114,9 +115,7 @@ class ArrayChart:
         if not module.fill(ops, logs._replace(**scaled), self._work, True):
             return None
         with np.errstate(divide="ignore"):
-            root: Array = (
-                np.log(self._work.cells[self._size - 1]) + self._work.scales[self._size - 1]
-            )
+            root: Array = np.log(self._work.cells[self._top]) + self._work.scales[self._top]
         return root
 
     def _slots(self) -> tuple[Array, Array, Array]:

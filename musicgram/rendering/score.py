@@ -1,27 +1,24 @@
 """Analyses as music21 scores."""
 
-from fractions import Fraction
-
 from music21 import harmony, key, metadata, meter, note, stream
 
 from musicgram.errors import ChordSymbolError
+from musicgram.importers.kinds import QUALITIES
 from musicgram.music.pitch import Pitch
-from musicgram.music.sheet import Bar, Chord, LeadSheet
+from musicgram.music.sheet import Bar, Chord, LeadSheet, quarters_in
 from musicgram.music.spelling import parse_symbol, quality_tones
 from musicgram.music.symbols import Tones
 from musicgram.music.tree import Heads
 
 # Some of music21's kinds of chord, each with its tones. The rest is said by degrees.
 _KINDS = {
-    kind: quality_tones(quality) or {}
-    for kind, quality in {
-        "major": "", "minor": "m", "augmented": "+", "diminished": "dim", "power": "5",
-        "suspended-fourth": "sus4", "suspended-second": "sus2", "major-sixth": "6",
-        "minor-sixth": "m6", "dominant-seventh": "7", "major-seventh": "maj7",
-        "minor-seventh": "m7", "half-diminished-seventh": "m7b5", "diminished-seventh": "dim7",
-        "minor-major-seventh": "mM7", "augmented-seventh": "+7",
-        "suspended-fourth-seventh": "7sus4",
-    }.items()
+    kind: quality_tones(QUALITIES[kind]) or {}
+    for kind in (
+        "major", "minor", "augmented", "diminished", "power", "suspended-fourth",
+        "suspended-second", "major-sixth", "minor-sixth", "dominant-seventh", "major-seventh",
+        "minor-seventh", "half-diminished-seventh", "diminished-seventh", "minor-major-seventh",
+        "augmented-seventh", "suspended-fourth-seventh",
+    )
 }  # fmt: skip
 
 
@@ -33,7 +30,7 @@ def to_score(sequence: LeadSheet, heads: Heads) -> stream.Score:
     bars = list(sequence.bars)
     if (tonic := sequence.chords[-1]).added:
         bars = [bar for bar in bars if bar.number < tonic.bar]
-        length = Fraction(4 * bars[-1].meter[0], bars[-1].meter[1])
+        length = quarters_in(bars[-1].meter)
         bars.append(Bar(tonic.bar, tonic.onset, length, bars[-1].meter))
     part = stream.Part()
     measures = {}
@@ -45,7 +42,7 @@ def to_score(sequence: LeadSheet, heads: Heads) -> stream.Score:
         if bar.meter != signature:
             measure.insert(0, meter.TimeSignature("{}/{}".format(*bar.meter)))
         signature = bar.meter
-        if missing := max(0, Fraction(4 * bar.meter[0], bar.meter[1]) - bar.duration):
+        if missing := max(0, quarters_in(bar.meter) - bar.duration):
             setattr(measure, "paddingRight" if bar.number else "paddingLeft", missing)
         measure.insert(0, note.Rest(quarterLength=bar.duration))
         measures[bar.number] = measure, bar.onset
