@@ -30,6 +30,7 @@ lazy from musicgram.grammar.wide import WideGrammar
 lazy from musicgram.hookspecs import Register, hookimpl
 lazy from musicgram.importers.base import Importer
 lazy from musicgram.importers.corpora import read_corpus
+lazy from musicgram.importers.notation import read_score
 lazy from musicgram.importers.sources import examples, read, read_all, readings
 lazy from musicgram.importers.text import read_chords
 lazy from musicgram.league import League, evaluate_all
@@ -42,6 +43,7 @@ lazy from musicgram.learning.model import Model
 lazy from musicgram.learning.network import Training
 lazy from musicgram.learning.variational import Induction
 lazy from musicgram.music.findings import Alternative
+lazy from musicgram.music.notes import Measure, Note, NotePitch, Score
 lazy from musicgram.music.pitch import Key, Pitch
 lazy from musicgram.music.sheet import Bar, Chord, LeadSheet
 lazy from musicgram.music.spelling import parse_symbol
@@ -80,12 +82,12 @@ __all__ = [
     "Analysis", "Bar", "Chord", "ChordSymbol", "ChordSymbolError", "Comparison", "Consistency",
     "ConstraintError", "Derivation", "Distribution", "Evaluation", "Factor", "Feature",
     "FeatureModel", "Grammar", "GrammarModel", "Harmony", "Importer", "Induction", "InputError",
-    "Joinable", "Key", "LeadSheet", "League", "LimitError", "Model", "ModelError", "MusicgramError",
-    "NoParseError", "OutputError", "Parser", "Pitch", "PluginError", "Prior", "Product", "Question",
-    "Register", "Registry", "Rule", "Semiring", "Step", "Training", "Tree", "Trial", "Tune",
-    "UnknownNameError", "WideGrammar", "analyze", "boundaries", "compare", "dependency_accuracy",
-    "evaluate", "evaluate_all", "examples", "generate", "harmonies", "hookimpl", "k_best",
-    "load_model", "paired_bootstrap", "parse", "parse_symbol", "read", "read_all", "read_chords",
-    "read_corpus", "readings", "sample_sequences", "sampling", "train", "tree_accuracy",
-    "with_heads",
+    "Joinable", "Key", "LeadSheet", "League", "LimitError", "Measure", "Model", "ModelError",
+    "MusicgramError", "NoParseError", "Note", "NotePitch", "OutputError", "Parser", "Pitch",
+    "PluginError", "Prior", "Product", "Question", "Register", "Registry", "Rule", "Score",
+    "Semiring", "Step", "Training", "Tree", "Trial", "Tune", "UnknownNameError", "WideGrammar",
+    "analyze", "boundaries", "compare", "dependency_accuracy", "evaluate", "evaluate_all",
+    "examples", "generate", "harmonies", "hookimpl", "k_best", "load_model", "paired_bootstrap",
+    "parse", "parse_symbol", "read", "read_all", "read_chords", "read_corpus", "read_score",
+    "readings", "sample_sequences", "sampling", "train", "tree_accuracy", "with_heads",
 ]  # fmt: skip

@@ -26,7 +26,7 @@ from musicgram.music.sheet import Chord, LeadSheet
 from musicgram.music.tree import Heads, Tree
 from musicgram.registry import Registry, installed
 lazy from musicgram.exporters.streams import to_stream
-lazy from musicgram.pictures import drawing, layout, painting
+lazy from musicgram.pictures import layout, painting
 lazy from musicgram.pictures.files import to_svg
 lazy from musicgram.rendering.differences import alternatives_text
 lazy from musicgram.rendering.records import analysis_record
@@ -196,7 +196,7 @@ class Analysis:
 
     def draw(self, ax: Axes | None = None, *, view: View = "dependencies") -> Axes:
         """Draw on `ax`, or on a new figure of the right size, and return the axes."""
-        return painting.draw(drawing.stacked(layout.lay_out(self, checked_view(view))), ax)
+        return painting.draw_on(layout.lay_out(self, checked_view(view)), ax)
 
     def write(self, path: PathLike, *, view: View = "dependencies") -> Path:
         """Write a file in the format that its extension names, and return its path."""

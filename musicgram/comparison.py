@@ -16,7 +16,7 @@ from musicgram.music.numerals import prolongs
 from musicgram.music.sheet import Chord
 from musicgram.music.symbols import FAMILIES
 from musicgram.music.tree import Difference, Tree
-lazy from musicgram.pictures import drawing, files, layout, painting
+lazy from musicgram.pictures import files, layout, painting
 lazy from musicgram.rendering.differences import comparison_text
 lazy from musicgram.rendering.records import comparison_record
 
@@ -61,7 +61,7 @@ class Comparison:
 
     def draw(self, ax: Axes | None = None, *, view: View = "dependencies") -> Axes:
         """Draw both analyses on `ax`, or on a new figure, and return the axes."""
-        return painting.draw(drawing.stacked(layout.lay_out_both(self, checked_view(view))), ax)
+        return painting.draw_on(layout.lay_out_both(self, checked_view(view)), ax)
 
     def write(self, path: PathLike, *, view: View = "dependencies") -> Path:
         """Write that picture as SVG, PNG or PDF, and return its path."""

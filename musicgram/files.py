@@ -55,6 +55,11 @@ def check_target(path: PathLike, inputs: set[tuple[int, int]]) -> None:
         raise OutputError("this file is an input. Name another output.", str(path))
 
 
+def check_output(path: PathLike, *inputs: PathLike) -> None:
+    """Refuse an output `path` that is, under any name, one of the `inputs`."""
+    check_target(path, identities(inputs))
+
+
 def extension(output: PathLike, known: Sequence[str]) -> str:
     """Return the extension of `output`, having checked that it is `known`."""
     kind = Path(output).suffix[1:].lower()

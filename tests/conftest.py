@@ -32,6 +32,11 @@ def leadsheets():
     return _shared("leadsheets")
 
 
+@pytest.fixture(scope="session")
+def note_data():
+    return _shared("notes")
+
+
 @pytest.fixture(scope="module", params=["numpy", "numba"])
 def each_engine(request):
     with pytest.MonkeyPatch.context() as patch:

@@ -6,6 +6,7 @@ import pytest
 
 import musicgram
 from helpers import ROOT
+from musicgram import kit
 
 LAYERS = ["music", "grammar", "parsing", "importers", "learning", "evaluation", "rendering"]
 LAYERS += ["pictures", "exporters", "report", "cli"]
@@ -30,7 +31,8 @@ def test_host_imports_no_plugin():
 
 def test_plugins_use_only_public_names():
     used = [row for row in imports(ROOT / "plugins") if row[1].split(".")[0] == "musicgram"]
-    assert not [row for row in used if row[1] != "musicgram" or row[2] not in musicgram.__all__]
+    public = {"musicgram": musicgram.__all__, "musicgram.kit": kit.__all__}
+    assert not [row for row in used if row[2] not in public.get(row[1], ())]
 
 
 @pytest.mark.parametrize("layer", LAYERS[:-1])

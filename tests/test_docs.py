@@ -14,6 +14,7 @@ import pytest
 
 import musicgram
 from helpers import ROOT, program
+from musicgram import kit
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WITH_EXAMPLES = [p for p in PAGES if re.search("```(console|pycon)", p.read_text("utf-8"))]
@@ -68,3 +69,5 @@ def test_one_command_draws_every_picture(run, tmp_path, monkeypatch):
 def test_every_public_name_is_in_the_api_page():
     listed = re.findall(r"^::: musicgram\.(\w+)$", (ROOT / "docs" / "api.md").read_text(), re.M)
     assert sorted(listed) == sorted(musicgram.__all__)
+    table = re.findall(r"^\|.*", (ROOT / "docs" / "api.md").read_text(), re.M)
+    assert sorted(re.findall(r"`(\w+)`", "".join(table))) == sorted(kit.__all__)

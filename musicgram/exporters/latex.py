@@ -50,8 +50,14 @@ def to_tex(analysis: Analysis, view: View) -> bytes:
         if view == "tree"
         else ("tikz-dependency", "dependency", _arcs(analysis))
     )
-    title = _text(analysis.sequence.title[:200])
-    heading = rf"\textbf{{{title}}}\\" * bool(title) + _text(with_signs(str(analysis.key)))
+    key = with_signs(str(analysis.key))
+    return latex_document(package, environment, picture, analysis.sequence.title, key)
+
+
+def latex_document(package: str, environment: str, picture: str, title: str, note: str) -> bytes:
+    """Return a document of one TikZ `picture`, whose `environment` is begun but not yet ended."""
+    title = latex_text(title[:200])
+    heading = rf"\textbf{{{title}}}\\" * bool(title) + latex_text(note)
     # pdflatex stops at a character that it has no font for, so each gets a stand-in.
     unknown = "".join(
         rf"  \ifcsname u8:\detokenize{{{c}}}\endcsname\else"
@@ -90,7 +96,7 @@ def _arcs(analysis: Analysis) -> str:
             at, (first, last) = node.dependent.head, (child.head for child in node.children)
             level = 1 + max(taken[first:last])
             taken[first:last] = [level] * (last - first)
-            name = _text(SHORT_NAMES.get(analysis.relations[at] or "", ""))
+            name = latex_text(SHORT_NAMES.get(analysis.relations[at] or "", ""))
             style = f"edge height={3 * level}ex, edge slant=0pt" + ", -, thick" * (not name)
             style += ", edge end x offset=8pt" * (node.side == "left")
             lines.append(rf"\depedge[{style}]{{{at + 1}}}{{{node.head + 1}}}{{{name}}}")
@@ -99,16 +105,16 @@ def _arcs(analysis: Analysis) -> str:
 
 def _numerals(analysis: Analysis) -> list[str]:
     texts = keyed_numerals(analysis.local_keys, analysis.numerals)
-    return [rf"{{\footnotesize {_text(text)}}}" for text in texts]
+    return [rf"{{\footnotesize {latex_text(text)}}}" for text in texts]
 
 
 def _chord(chord: Chord) -> str:
-    main, raised, bass = map(_text, engraved(chord.symbol, chord.form))
+    main, raised, bass = map(latex_text, engraved(chord.symbol, chord.form))
     name = main + rf"\textsuperscript{{{raised}}}" * bool(raised) + bass
     return f"({name})" if chord.added else name
 
 
-def _text(text: str) -> str:
+def latex_text(text: str) -> str:
     """Return users' text for LaTeX, with the pairs that would be ligatures kept apart."""
     escaped = unicodedata.normalize("NFC", printable(text)).translate(_ESCAPES)
     escaped = escaped.replace(r"\&", r"\char38{}")  # in a deptext, \& starts a column

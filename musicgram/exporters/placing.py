@@ -46,7 +46,7 @@ def placed(sequence: LeadSheet) -> Placed:
     """Return the user's own score if it has these chords, and else a new one of slashes."""
     if data := musicxml_of(sequence):
         with suppress(InputError):  # music21 may have written out less than its stream holds
-            if own := _in_score(_partwise(open_score(data, comments=True)), sequence):
+            if own := _in_score(partwise(open_score(data, comments=True)), sequence):
                 return own
         warnings.warn(
             "The score no longer has the chords that were analysed, so they are written over "
@@ -86,7 +86,7 @@ def _in_score(root: Element, sequence: LeadSheet) -> Placed | None:
     return Placed(root, measures, places, symbols) if len(measures) > max(places).measure else None
 
 
-def _partwise(root: Element) -> Element:
+def partwise(root: Element) -> Element:
     """Nest a timewise score the other way round, as nearly all programs need it."""
     parts: dict[str | None, Element] = {}
     for measure in root.findall("measure"):

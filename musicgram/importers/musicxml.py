@@ -9,10 +9,11 @@ from dataclasses import replace
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
-from musicgram.errors import InputError, located
+from musicgram.errors import located
 from musicgram.importers.archives import ZIP
 from musicgram.importers.base import Importer
 from musicgram.importers.musicxml_harmony import holds, read_harmony, without_alternatives
+from musicgram.importers.musicxml_parts import Cursor, parts_of, title_of
 from musicgram.importers.playing import play
 from musicgram.importers.written import Chart, Mark, Sign, WrittenBar, ending_numbers
 from musicgram.importers.xml_files import number_at, open_score, to_fraction
@@ -25,7 +26,6 @@ OUR_WORDS = {"default-y": "-85.125"}
 OUR_BRACKETS = {"end-length": "8.125"}
 """music21 drops those ids, but keeps these sizes, which no one else would choose."""
 
-_ZERO = Fraction(0)
 _SOUNDS: dict[str, Sign] = {
     "segno": "segno",
     "coda": "coda",
@@ -43,9 +43,7 @@ def read(data: bytes) -> Iterator[LeadSheet]:
 
 def chart_of(root: Element) -> Chart:
     """Return what is written in a score."""
-    titles = [root.findtext("work/work-title"), root.findtext("movement-title")]
-    titles += [c.findtext("credit-words") for c in root.iterfind("credit[credit-type='title']")]
-    chart = Chart(title=next((" ".join(t.split()) for t in titles if t and t.strip()), ""))
+    chart = Chart(title=title_of(root))
     for number, measures in enumerate(parts_of(root)):
         check_bars(len(measures))
         part = _Part(chart, number, any(m.find("harmony") is not None for _, m in measures))
@@ -58,26 +56,12 @@ def chart_of(root: Element) -> Chart:
     return chart
 
 
-def parts_of(root: Element) -> list[list[tuple[str, Element]]]:
-    """Return each part's measures with their numbers, however the file nests the two."""
-    if root.tag == "score-partwise":
-        parts = root.iterfind("part")
-        return [[(m.get("number", ""), m) for m in part.iterfind("measure")] for part in parts]
-    by_part: dict[str | None, list[tuple[str, Element]]] = {}
-    for measure in root.iterfind("measure"):
-        for part in measure.iterfind("part"):
-            by_part.setdefault(part.get("id"), []).append((measure.get("number", ""), part))
-    return list(by_part.values())
-
-
-class _Part:
-    """What holds from one measure of a part to the next."""
+class _Part(Cursor):
+    """A part that is being read into a chart."""
 
     def __init__(self, chart: Chart, number: int, has_symbols: bool) -> None:
+        super().__init__()
         self.chart, self.number, self.has_symbols = chart, number, has_symbols
-        self.divisions = Fraction(1)
-        self.meter = 4, 4
-        self.signature, self.mode = 0, "major"
         self.to_concert = 0  # in fifths
         self.copies = 0
         self.previous: WrittenBar | None = None
@@ -85,20 +69,15 @@ class _Part:
         self.alternatives: list[WrittenBar] = []
 
     def read(self, measure: Element, bar: WrittenBar) -> None:
-        time = Fraction(0)  # in quarter notes
         bar.opens_repeat, self.opening = bar.opens_repeat or self.opening, False
         moments: dict[tuple[Fraction, tuple[int, int]], list[Element]] = defaultdict(list)
-        for element in measure:
+        for element, time in self.walk(measure):
             staff = self.number, int(number_at(element, "staff", 1))
-            if element.tag in ("note", "forward", "backup"):
-                if element.find("chord") is None and element.find("grace") is None:
-                    if element.tag == "note":
-                        bar.attacks.setdefault(staff, set()).add(time)
-                    duration = number_at(element, "duration") / self.divisions
-                    time = max(time + (-duration if element.tag == "backup" else duration), _ZERO)
-                    bar.length = max(bar.length, time)
+            if element.tag == "note":
+                if element.find("grace") is None:
+                    bar.attacks.setdefault(staff, set()).add(time)
             elif element.tag == "attributes":
-                self._attributes(element)
+                self._meet(element)
             elif element.tag == "barline":
                 self._barline(element, bar, time)
             elif element.tag == "harmony" and not holds(element):
@@ -110,6 +89,7 @@ class _Part:
                     )
                 _signs(element, bar)
                 bar.section = bar.section or element.findtext("*/rehearsal", "").strip()
+        bar.length = max(bar.length, self.length)
         for (offset, staff), stack in moments.items():
             kept = without_alternatives(stack)
             self.alternatives += [bar] * (len(kept) < len(stack))
@@ -132,23 +112,11 @@ class _Part:
             return Fraction(round((time + offset) * 2), 2)
         return time + offset
 
-    def _attributes(self, attributes: Element) -> None:
-        self.divisions = number_at(attributes, "divisions", self.divisions)
-        if (beats := attributes.findtext("time/beats")) is not None:
-            count = sum(map(to_fraction, beats.split("+")))
-            self.meter = int(count), int(number_at(attributes, "time/beat-type", 4))
-        if self.divisions <= 0 or min(self.meter) <= 0:
-            raise InputError("the time signature or <divisions> is not above 0. Export it again.")
-        if (transpose := attributes.find("transpose")) is not None:
-            semitones = int(number_at(transpose, "chromatic"))
-            steps = int(number_at(transpose, "diatonic", round(semitones * 7 / 12)))
-            self.to_concert = fifths_in(semitones, steps)
+    def _meet(self, attributes: Element) -> None:
+        if attributes.find("transpose") is not None:
+            self.to_concert = fifths_in(*self.transposition)
             self.chart.meet_transposition(self.to_concert, self.has_symbols)
         if attributes.find("key/fifths") is not None:
-            self.signature = int(number_at(attributes, "key/fifths"))
-            self.mode = attributes.findtext("key/mode", "").strip().lower()
-            if abs(self.signature) > 14:
-                raise InputError(f"no key has {self.signature} sharps. Correct the key signature.")
             self.chart.meet_key(self.signature + self.to_concert, self.mode, self.has_symbols)
         for sign in attributes.iterfind("measure-style/measure-repeat"):
             self.copies = 0 if sign.get("type") == "stop" else max(1, int(number_at(sign, ".", 1)))

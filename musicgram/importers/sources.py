@@ -67,7 +67,7 @@ def readings(source: Source, *, registry: Registry | None = None) -> Iterator[Re
         registry = registry or installed()
         importers = registry.working("importer")
         for name in files_of(source, importers):
-            yield from _read_file(name, partial(_content, name), importers)
+            yield from _read_file(name, partial(content_of, name), importers)
     else:
         if not isinstance(source, Stream):
             raise InputError(f"cannot read a {type(source).__name__}. Pass a path or a stream.")
@@ -110,7 +110,8 @@ def _read_file(
         yield error
 
 
-def _content(name: str) -> bytes:
+def content_of(name: str) -> bytes:
+    """Return the bytes of a file, of standard input or of an example."""
     if name == "-":
         return read_stream(sys.stdin.buffer)
     if name == "jht":

@@ -20,7 +20,7 @@ from matplotlib.transforms import Affine2D
 lazy from matplotlib import pyplot
 lazy from matplotlib.backends.backend_pdf import PdfPages
 
-from musicgram.pictures.drawing import A4, DASHES, Line, Page
+from musicgram.pictures.drawing import A4, DASHES, Drawing, Line, Page, stacked
 from musicgram.pictures.fonts import FAMILY, font_file, glyph
 
 _DPI, _MOST_PIXELS, _LONGEST_SIDE = 160.0, 60e6, 60_000
@@ -37,8 +37,9 @@ _SETTINGS: Any = {
 _UNDATED: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 
 
-def draw(page: Page, ax: Axes | None) -> Axes:
-    """Paint a page on `ax`, scaled to fit, or on a new pyplot figure."""
+def draw_on(drawings: Sequence[Drawing], ax: Axes | None) -> Axes:
+    """Paint drawings on `ax`, scaled to fit, or on a new pyplot figure."""
+    page = stacked(drawings)
     if ax is None:
         ax = _fill(pyplot.figure(dpi=_dpi(page.width / 72, page.height / 72)), page)
     _paint(page, ax)

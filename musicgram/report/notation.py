@@ -1,4 +1,4 @@
-"""The engraved lead sheet, by verovio."""
+"""Engraved notation, by verovio."""
 
 import re
 from importlib.resources import files
@@ -22,27 +22,25 @@ _HARMS = ("harmony", "figured-bass")
 _UNWANTED = ("a", "script", "foreignObject", "image")
 
 
+def engrave(musicxml: bytes) -> str | None:
+    """Return a score as SVG for a page, or None without verovio. Its notes keep their ids."""
+    toolkit = _loaded(musicxml, margin=80)
+    return _pages(toolkit, {}) if toolkit else None
+
+
 def engraved_score(sequence: LeadSheet) -> str | None:
     """Return the score as SVG whose symbols have ``data-chords``.
 
     It is None without verovio, or if the symbols cannot be found in what it engraves.
     """
-    try:
-        import verovio
-    except ImportError:
-        return None
     score = placed(sequence)
     parts = [part.findall("measure") for part in score.root.iterfind("part")]
     for name in score.root.iterfind("part-list/score-part/part-name") if len(parts) == 1 else ():
         name.set("print-object", "no")
     for style in score.root.iterfind(".//measure-style[multiple-rest]"):
         style.clear()  # verovio would leave out the symbols over the rest
-    verovio.enableLog(verovio.LOG_OFF)
-    toolkit: Any = verovio.toolkit(False)
-    toolkit.setResourcePath(str(files("verovio") / "data"))  # its default holds for one thread
     # The names of parts may be set in a wider font than verovio has measured.
-    toolkit.setOptions(_OPTIONS | {"pageMarginLeft": 20 if len(parts) == 1 else 80})
-    if not toolkit.loadData(to_bytes(score.root).decode()):
+    if not (toolkit := _loaded(to_bytes(score.root), margin=20 if len(parts) == 1 else 80)):
         return None
     # verovio keeps no id of a harmony, but it keeps their order.
     ids = re.findall(r'<harm xml:id="([^"]+)"', toolkit.getMEI())
@@ -54,6 +52,23 @@ def engraved_score(sequence: LeadSheet) -> str | None:
     chords = {
         id_: positions[one] for id_, one in zip(ids, written, strict=True) if one in positions
     }
+    return _pages(toolkit, chords)
+
+
+def _loaded(musicxml: bytes, margin: int) -> Any:
+    """Return verovio's toolkit with a score in it, or None."""
+    try:
+        import verovio
+    except ImportError:
+        return None
+    verovio.enableLog(verovio.LOG_OFF)
+    toolkit: Any = verovio.toolkit(False)
+    toolkit.setResourcePath(str(files("verovio") / "data"))  # its default holds for one thread
+    toolkit.setOptions(_OPTIONS | {"pageMarginLeft": margin})
+    return toolkit if toolkit.loadData(musicxml.decode()) else None
+
+
+def _pages(toolkit: Any, chords: dict[str, str]) -> str:
     pages = (fromstring(toolkit.renderToSVG(n + 1)) for n in range(toolkit.getPageCount()))
     return "".join(tostring(_for_html(page, chords), "unicode") for page in pages)
 

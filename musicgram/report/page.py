@@ -1,5 +1,6 @@
 """The frame of every page. Its policy lets only our script run, and nothing load."""
 
+import json
 from base64 import b64encode
 from hashlib import sha256
 from html import escape
@@ -11,6 +12,16 @@ from musicgram.rendering.text import printable
 def asset(name: str) -> str:
     """Return one of the source files beside this module."""
     return files(__package__).joinpath(name).read_text("utf-8")
+
+
+def player_script() -> str:
+    """Return the JavaScript class ``Player``, which sounds one chord after another."""
+    return asset("player.js")
+
+
+def page_data(data: object) -> str:
+    """Return JSON that is safe inside a ``<script type="application/json">``."""
+    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def page(title: str, body: str, script: str) -> bytes:

@@ -1,6 +1,5 @@
 """The report of one tune."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -22,7 +21,7 @@ from musicgram.rendering.engraving import engraved, with_signs
 from musicgram.rendering.markup import grid_html, text
 from musicgram.rendering.terminal import percent
 from musicgram.report.notation import engraved_score
-from musicgram.report.page import asset, page
+from musicgram.report.page import asset, page, page_data, player_script
 lazy from musicgram.analysis import Analysis, View
 
 _FOUND, _MOST = 3, 10  # alternatives: if none were asked for, and at most
@@ -57,9 +56,9 @@ def to_html(analysis: Analysis, view: View) -> bytes:
         sheet=engraved_score(analysis.sequence) or _grid(analysis.sequence),
         systems="\n".join(systems),
         glyphs=painter.definitions(),
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        data=page_data(data),
     )
-    return page(title, body, asset("player.js") + asset("tune.js"))
+    return page(title, body, player_script() + asset("tune.js"))
 
 
 def _grid(sequence: LeadSheet) -> str:

@@ -1,0 +1,42 @@
+"""The host's parts for plugins that have their own subcommands, files, pictures and pages.
+
+Each is imported when it is first used. So that ``musicgram --help`` stays quick, a module of
+subcommands takes them by ``lazy from musicgram.kit import …``.
+"""
+
+lazy from musicgram.cli.console import progress_bar, warn
+lazy from musicgram.cli.results import each_input, print_result
+lazy from musicgram.errors import located, suggest
+lazy from musicgram.exporters.colouring import coloured
+lazy from musicgram.exporters.latex import latex_document, latex_text
+lazy from musicgram.files import PathLike, check_output, extension, read_file, write_file
+lazy from musicgram.importers.base import text_of
+lazy from musicgram.importers.notation import ScoreSource
+lazy from musicgram.learning.storage import open_state, save_state
+lazy from musicgram.pictures.drawing import (
+    BLUE,
+    FAINT,
+    INK,
+    MARGIN,
+    ORANGE,
+    RULE,
+    Drawing,
+    Label,
+    Line,
+    tint,
+)
+lazy from musicgram.pictures.files import inline_svg, picture_bytes
+lazy from musicgram.pictures.painting import draw_on, figure_bytes
+lazy from musicgram.rendering.markup import text as html_text
+lazy from musicgram.rendering.text import printable
+lazy from musicgram.report.notation import engrave
+lazy from musicgram.report.page import page, page_data, player_script
+
+__all__ = [
+    "BLUE", "FAINT", "INK", "MARGIN", "ORANGE", "RULE", "Drawing", "Label", "Line", "PathLike",
+    "ScoreSource", "check_output", "coloured", "draw_on", "each_input", "engrave", "extension",
+    "figure_bytes", "html_text", "inline_svg", "latex_document", "latex_text", "located",
+    "open_state", "page", "page_data", "picture_bytes", "player_script", "print_result",
+    "printable", "progress_bar", "read_file", "save_state", "suggest", "text_of", "tint", "warn",
+    "write_file",
+]  # fmt: skip
