@@ -8,7 +8,7 @@ lazy from musicgram.cli.console import progress_bar, warn
 lazy from musicgram.cli.results import each_input, print_result
 lazy from musicgram.errors import located, suggest
 lazy from musicgram.exporters.colouring import coloured
-lazy from musicgram.exporters.latex import latex_document, latex_text
+lazy from musicgram.exporters.tikz import tikz_bytes
 lazy from musicgram.files import PathLike, check_output, extension, read_file, write_file
 lazy from musicgram.importers.base import text_of
 lazy from musicgram.importers.notation import ScoreSource
@@ -23,6 +23,7 @@ lazy from musicgram.pictures.drawing import (
     Drawing,
     Label,
     Line,
+    Part,
     tint,
 )
 lazy from musicgram.pictures.files import inline_svg, picture_bytes
@@ -33,10 +34,42 @@ lazy from musicgram.report.notation import engrave
 lazy from musicgram.report.page import page, page_data, player_script
 
 __all__ = [
-    "BLUE", "FAINT", "INK", "MARGIN", "ORANGE", "RULE", "Drawing", "Label", "Line", "PathLike",
-    "ScoreSource", "check_output", "coloured", "draw_on", "each_input", "engrave", "extension",
-    "figure_bytes", "html_text", "inline_svg", "latex_document", "latex_text", "located",
-    "open_state", "page", "page_data", "picture_bytes", "player_script", "print_result",
-    "printable", "progress_bar", "read_file", "save_state", "suggest", "text_of", "tint", "warn",
+    "BLUE",
+    "FAINT",
+    "INK",
+    "MARGIN",
+    "ORANGE",
+    "RULE",
+    "Drawing",
+    "Label",
+    "Line",
+    "Part",
+    "PathLike",
+    "ScoreSource",
+    "check_output",
+    "coloured",
+    "draw_on",
+    "each_input",
+    "engrave",
+    "extension",
+    "figure_bytes",
+    "html_text",
+    "inline_svg",
+    "located",
+    "open_state",
+    "page",
+    "page_data",
+    "picture_bytes",
+    "player_script",
+    "print_result",
+    "printable",
+    "progress_bar",
+    "read_file",
+    "save_state",
+    "suggest",
+    "text_of",
+    "tikz_bytes",
+    "tint",
+    "warn",
     "write_file",
 ]  # fmt: skip

@@ -3,8 +3,8 @@
 It defines the right answer, and the array chart is tested against it.
 """
 
-from collections.abc import Callable, Hashable, Sequence
-from functools import cache, partial
+from collections.abc import Hashable, Sequence
+from functools import cache
 from typing import Any
 
 from musicgram.errors import LimitError
@@ -27,9 +27,7 @@ def general_parse[V](
 ) -> V:
     """Return the sum, in `semiring`, over all derivations of `terminals` or, if `cyclic`, of all
     their rotations."""
-    plus, times = semiring.plus, semiring.times
-    if semiring.vectorised and semiring.dtype is object:  # a bare ufunc would cut ints to 64 bits
-        plus, times = _on_objects(plus), _on_objects(times)
+    plus, times = semiring.on_values()
     size = len(terminals)
     chart: dict[tuple[int, int], dict[Hashable, V]] = {}  # by start and width
     ranks: dict[Hashable, int] = {}
@@ -115,10 +113,6 @@ def _check_unary(categories: int) -> None:
             f"unary rules give one span over the limit of {MAX_UNARY_CATEGORIES:,} categories. "
             "Have them come back to categories that they have given before."
         )
-
-
-def _on_objects[V](ufunc: Any) -> Callable[[V, V], V]:
-    return partial(ufunc, dtype=object)
 
 
 def _check_work(size: int, width: int, cell_sizes: list[int], cyclic: bool) -> None:

@@ -5,8 +5,10 @@ The value of a derivation is the `times` of the values of its choices, and the a
 """
 
 import math
+import operator
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +16,8 @@ from numpy.typing import DTypeLike
 
 from musicgram.errors import ModelError
 from musicgram.music.tree import Side, Tree
+
+_EXACT: dict[object, Any] = {np.add: operator.add, np.multiply: operator.mul}
 
 
 class Step(NamedTuple):
@@ -78,6 +82,14 @@ class Semiring[V]:
         """Whether its operations work on whole arrays."""
         ufuncs = isinstance(self.plus, np.ufunc) and isinstance(self.times, np.ufunc)
         return ufuncs and self.step is None
+
+    def on_values(self) -> tuple[Callable[[V, V], V], Callable[[V, V], V]]:
+        """Return `plus` and `times` for single values. A bare ufunc would cut ints to 64 bits."""
+        if not self.vectorised or self.dtype is not object:
+            return self.plus, self.times
+        both: tuple[Any, Any] = self.plus, self.times
+        plus, times = (_EXACT.get(ufunc) or partial(ufunc, dtype=object) for ufunc in both)
+        return plus, times
 
     def closure(self, cycle: V) -> V:
         """Return the value of going round a `cycle` any number of times."""

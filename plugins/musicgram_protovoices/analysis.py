@@ -1,0 +1,225 @@
+"""An analysis: a derivation of a piece, and all that follows from it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, Self
+
+import msgspec
+lazy from matplotlib.axes import Axes
+lazy from networkx import DiGraph
+
+from musicgram import InputError, LimitError
+from musicgram.kit import PathLike, check_output, located, write_file
+from musicgram_protovoices.documents import read_json, shaped
+from musicgram_protovoices.links import Link, links_of
+from musicgram_protovoices.operations import ROOT, Derivation, Edges, Freeze
+from musicgram_protovoices.piece import MAX_SLICES, Moment, Piece, title_of
+from musicgram_protovoices.replay import Applied, replay, tops
+from musicgram_protovoices.rules import faults, loose_ends
+lazy from musicgram.kit import draw_on, inline_svg
+lazy from musicgram_protovoices.views.files import file_bytes
+lazy from musicgram_protovoices.views.graph import note_graph
+lazy from musicgram_protovoices.views.levels import Levels
+lazy from musicgram_protovoices.views.picture import lay_out
+lazy from musicgram_protovoices.views.text import summary
+
+VERSION = 1
+_Count = Annotated[int, msgspec.Meta(ge=1, le=1024)]
+
+
+class _Version(msgspec.Struct):
+    version: int = VERSION
+
+
+class _About(_Version):
+    """What we add to the file, under a key that the annotation tool passes over."""
+
+    title: str = ""
+    meters: tuple[tuple[int, _Count, _Count], ...] = ()
+    signature: Annotated[int, msgspec.Meta(ge=-21, le=21)] | None = None
+
+
+class Verdict(NamedTuple):
+    """Whether an analysis keeps the rules and reaches from a root to the surface.
+
+    Attributes
+    ----------
+    step
+        The first step that is wrong, from 0.
+    fault
+        In words, what is wrong or missing.
+    """
+
+    valid: bool
+    complete: bool
+    step: int | None = None
+    fault: str | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis:
+    """A derivation. `document` is its JSON as it was read, with all that the tool stored there."""
+
+    derivation: Derivation
+    document: dict[str, Any]
+    about: _About
+    source: str = ""
+
+    @classmethod
+    def of(cls, derivation: Derivation, piece: Piece | None = None) -> Self:
+        """Return a new analysis, which keeps the title and the meter of its `piece`."""
+        about = _About(VERSION, piece.title, piece.meters, piece.signature) if piece else _About()
+        document = msgspec.to_builtins(derivation) | {"musicgram": msgspec.to_builtins(about)}
+        return cls(derivation, document, about, piece.source if piece else "")
+
+    @property
+    def title(self) -> str:
+        """What it is called."""
+        return self.about.title or title_of(self.source) or "Untitled"
+
+    @cached_property
+    def _replayed(self) -> tuple[list[Applied], int]:
+        waiting = tops(self.derivation)[::-1]
+        return list(replay(waiting, self.derivation.derivation)), len(waiting)
+
+    @property
+    def steps(self) -> list[Applied]:
+        """Each step, with the transitions that it takes and makes."""
+        return self._replayed[0]
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """What `check` says of it."""
+        (steps, left_open), written = self._replayed, self.derivation.derivation
+        first = tops(self.derivation)
+        rooted = len(first) == 1 and first[0].edges == Edges((ROOT,))
+        complete = rooted and not left_open and len(steps) > 1
+        for cause in self._top_faults():
+            return Verdict(False, False, None, f"at the top, {cause}")
+        for number, applied in enumerate(steps):
+            for cause in faults(applied):
+                return Verdict(False, complete, number, f"{self._place(number)}: {cause}")
+        if len(steps) < len(written):
+            cause = f"it does not fit the open transitions, of which there are {left_open}"
+            return Verdict(False, False, len(steps), f"{self._place(len(steps))}: {cause}")
+        if left_open:
+            return Verdict(True, False, None, f"it ends with {left_open} open transitions")
+        cause = f"{len(first) - 1} slices are not reduced to a root"
+        return Verdict(True, complete, None, None if complete else cause)
+
+    @cached_property
+    def piece(self) -> Piece:
+        """The surface that it generates."""
+        with located(self.source):
+            if self._replayed[1] or len(self.steps) < len(self.derivation.derivation):
+                raise InputError(f"{self.verdict.fault}. Correct it in the annotation tool.")
+            moments = [
+                Moment(step.value.prev_time, parents[0].left.tones, step.value.ties)
+                for step, parents, _ in self.steps
+                if isinstance(step.value, Freeze)
+            ]
+            about = self.about
+            return Piece(tuple(moments[1:]), self.title, self.source, about.meters, about.signature)
+
+    @cached_property
+    def links(self) -> frozenset[Link]:
+        """Its pairs (child, parent) of notes, which are the nodes of `graph`."""
+        return frozenset(link for link, _ in links_of(self.steps, self.piece))
+
+    @cached_property
+    def graph(self) -> DiGraph[int]:
+        """A networkx graph of the notes, with an arc from each ornament to each of its parents."""
+        return note_graph(self)
+
+    @cached_property
+    def levels(self) -> Levels:
+        """Its reductions, from the top at 0 to the surface at -1."""
+        return Levels(self)
+
+    def text(self) -> str:
+        """Return a table of its ornaments, and its root."""
+        return summary(self)
+
+    def draw(self, ax: Axes | None = None) -> Axes:
+        """Draw on `ax`, or on a new figure of the right size, and return the axes."""
+        return draw_on(lay_out(self), ax)
+
+    def write(self, path: PathLike, *, level: int = -1) -> Path:
+        """Write the format that the extension names. MusicXML holds one `level` of reduction."""
+        check_output(path, *filter(None, [self.source]))
+        return write_file(path, file_bytes(self, path, level))
+
+    def _top_faults(self) -> Iterator[str]:
+        derivation = self.derivation
+        ends = [derivation.start.notes, *(one.rslice.notes for one in derivation.top_segments)]
+        inner = [own for own in ends[1:-1] if own and not isinstance(own, str)]
+        if ends != ["start", *inner, "stop"]:
+            yield "the slices do not lead from the start through notes to the stop"
+        for transition in tops(derivation):
+            yield from loose_ends(transition)
+
+    def _place(self, number: int) -> str:
+        """Name a step, and the last slice that is on the surface by then."""
+        written = self.derivation.derivation
+        times = [s.value.prev_time for s in written[: number + 1] if isinstance(s.value, Freeze)]
+        after = f", after {times[-1][:20]}" if times and times[-1] else ""
+        return f"step {number + 1} ({written[number].__struct_config__.tag}{after})"
+
+    def __repr__(self) -> str:
+        return f"<Analysis of {self.title!r}: {len(self.derivation.derivation)} steps>"
+
+    def _repr_svg_(self) -> str:
+        return inline_svg(lay_out(self), self.title)
+
+
+type AnalysisSource = Analysis | PathLike
+
+
+def read_analysis(source: AnalysisSource) -> Analysis:
+    """Read an ``.analysis.json``, whether or not it is valid."""
+    if isinstance(source, Analysis):
+        return source
+    with located(str(source)):
+        document = read_json(source)
+        if isinstance(document, list):
+            raise InputError("this is not an analysis. If it is a piece, run 'analyze' on it.")
+        ours = document.get("musicgram", {}) if isinstance(document, dict) else {}
+        if (version := shaped(ours, _Version, "an analysis").version) > VERSION:
+            raise InputError(f"this analysis has format version {version}. Upgrade musicgram.")
+        derivation = shaped(document, Derivation, "an analysis")
+        if len(derivation.derivation) > 2 * MAX_SLICES + 1:
+            raise LimitError(f"over the limit of {MAX_SLICES:,} slices. Split the piece.")
+        return Analysis(derivation, document, shaped(ours, _About, "an analysis"), str(source))
+
+
+def check(source: AnalysisSource) -> Verdict:
+    """Replay a derivation, and say what is wrong with it or missing from it."""
+    return read_analysis(source).verdict
+
+
+def read_valid(source: AnalysisSource, *, complete: bool) -> Analysis:
+    """Read an analysis, and refuse it unless it is valid and, if need be, `complete`."""
+    analysis = read_analysis(source)
+    verdict = analysis.verdict
+    if not verdict.valid or (complete and not verdict.complete):
+        with located(analysis.source):
+            raise InputError(f"{verdict.fault}. Correct it in the annotation tool.")
+    return analysis
+
+
+def analysis_files(sources: PathLike | Iterable[AnalysisSource]) -> list[AnalysisSource]:
+    """List analyses, with each folder replaced by the ``.analysis.json`` files in and below it."""
+    found: list[AnalysisSource] = []
+    for source in (
+        sources if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
+    ):
+        if isinstance(source, Analysis) or not Path(source).is_dir():
+            found.append(source)
+            continue
+        paths = Path(source).rglob("[!.]*.analysis.json", case_sensitive=False)
+        if not (names := sorted(map(str, paths))):
+            raise InputError("this folder has no .analysis.json. Name another.", str(source))
+        found += names
+    return found

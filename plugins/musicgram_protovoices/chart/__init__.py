@@ -1,0 +1,1 @@
+"""The exhaustive parser: every derivation of a few slices, under any semiring."""

@@ -1,0 +1,1 @@
+"""The practical parser: a best-first search over reductions, with trained scores."""

@@ -1,0 +1,1 @@
+"""Analyses as graphs, tables, pictures, scores and pages."""
