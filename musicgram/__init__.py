@@ -43,7 +43,7 @@ lazy from musicgram.learning.model import Model
 lazy from musicgram.learning.network import Training
 lazy from musicgram.learning.variational import Induction
 lazy from musicgram.music.findings import Alternative
-lazy from musicgram.music.notes import Measure, Note, NotePitch, Score
+lazy from musicgram.music.notes import Measure, Note, NotePitch, Score, WrittenChord
 lazy from musicgram.music.pitch import Key, Pitch
 lazy from musicgram.music.sheet import Bar, Chord, LeadSheet
 lazy from musicgram.music.spelling import parse_symbol
@@ -86,6 +86,7 @@ __all__ = [
     "MusicgramError", "NoParseError", "Note", "NotePitch", "OutputError", "Parser", "Pitch",
     "PluginError", "Prior", "Product", "Question", "Register", "Registry", "Rule", "Score",
     "Semiring", "Step", "Training", "Tree", "Trial", "Tune", "UnknownNameError", "WideGrammar",
+    "WrittenChord",
     "analyze", "boundaries", "compare", "dependency_accuracy", "evaluate", "evaluate_all",
     "examples", "generate", "harmonies", "hookimpl", "k_best", "load_model", "paired_bootstrap",
     "parse", "parse_symbol", "read", "read_all", "read_chords", "read_corpus", "read_score",

@@ -13,6 +13,7 @@ lazy from musicgram.files import PathLike, check_output, extension, read_file, w
 lazy from musicgram.importers.base import text_of
 lazy from musicgram.importers.notation import ScoreSource
 lazy from musicgram.learning.storage import open_state, save_state
+lazy from musicgram.music.spelling import quality_tones
 lazy from musicgram.pictures.drawing import (
     BLUE,
     FAINT,
@@ -38,5 +39,5 @@ __all__ = [
     "figure_bytes", "html_text", "inline_svg", "latex_document", "latex_text", "located",
     "open_state", "page", "page_data", "picture_bytes", "player_script", "print_result",
     "printable", "progress_bar", "read_file", "save_state", "suggest", "text_of", "tint", "warn",
-    "write_file",
+    "write_file", "quality_tones",
 ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""The notes of a MusicXML score. Cue notes and unpitched percussion are left out."""
+"""The notes of a MusicXML score. Cue notes, rhythm slashes and unpitched percussion are left out."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -63,7 +63,7 @@ def _heads(measure: Element, cursor: Cursor, part: int) -> Iterator[tuple[Note, 
     for element, time in cursor.walk(measure):
         if element.tag != "note" or element.find("cue") is not None:
             continue
-        if (pitch := element.find("pitch")) is not None:
+        if (pitch := element.find("pitch")) is not None and not _is_slash(element):
             semitones, steps = cursor.transposition
             fifths = fifths_in(semitones, steps)
             note = Note(
@@ -77,6 +77,16 @@ def _heads(measure: Element, cursor: Cursor, part: int) -> Iterator[tuple[Note, 
             )
             ties = *element.iter("tie"), *element.iter("tied")
             yield note, any(tie.get("type") in ("start", "continue") for tie in ties)
+
+
+def _is_slash(note: Element) -> bool:
+    """Tell whether a note shows rhythm alone. A long slash is a diamond on the middle line."""
+    head = note.findtext("notehead", "").strip()
+    return head == "slash" or (
+        head == "diamond"
+        and note.findtext("pitch/step") == "B"
+        and note.findtext("pitch/octave") == "4"
+    )
 
 
 def _pitch(pitch: Element) -> NotePitch:

@@ -18,20 +18,25 @@ from musicgram.importers.sources import content_of
 from musicgram.music.notes import Score
 from musicgram.registry import describe
 lazy from musicgram.importers.scores import exported
+lazy from musicgram.importers.written_chords import with_chords
 
 type ScoreSource = Score | PathLike | Stream[Any]
 
 _FORMATS = {".krn": "humdrum", ".kern": "humdrum", ".abc": "abc"}
 
 
-def read_score(source: ScoreSource) -> Score:
+def read_score(source: ScoreSource, *, chords: bool = False) -> Score:
     """Read the notes of a piece.
 
     Parameters
     ----------
     source
         A music21 stream, ``"example:NAME"``, or a file: MusicXML, Humdrum ``**kern`` or ABC.
+    chords
+        Whether to read its chord symbols too.
     """
+    if chords:
+        return with_chords(read_score(source))
     if isinstance(source, Score):
         return source
     if not isinstance(source, str | os.PathLike):

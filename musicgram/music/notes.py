@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 from musicgram.errors import InputError
 from musicgram.music.pitch import Pitch
 from musicgram.music.sheet import quarters_in
+from musicgram.music.symbols import ChordSymbol
 
 _NAME = re.compile(r"(.[^\d-]*)(-?\d{1,2})")
 
@@ -123,6 +124,14 @@ class Measure(NamedTuple):
         return 1 + (time - self.onset + self.lead) * self.meter[1] / 4
 
 
+class WrittenChord(NamedTuple):
+    """A chord symbol in a score. It lasts until the next symbol, N.C. or the end."""
+
+    symbol: ChordSymbol
+    onset: Fraction
+    duration: Fraction
+
+
 @dataclass(frozen=True, slots=True)
 class Score:
     """The notes of a piece, by onset and then from the lowest up, and its bars.
@@ -131,6 +140,8 @@ class Score:
     ----------
     musicxml
         The MusicXML file, plain or packed, that it was read from or converted to.
+    chords, warnings
+        Its chord symbols and the judgements made in reading them, if `read_score` was asked to.
     """
 
     notes: tuple[Note, ...]
@@ -138,6 +149,8 @@ class Score:
     title: str = ""
     source: str = ""
     musicxml: bytes = field(default=b"", compare=False)
+    chords: tuple[WrittenChord, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     def measure_at(self, time: Fraction) -> Measure:
         """Return the bar in which a time falls."""

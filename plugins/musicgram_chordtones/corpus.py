@@ -1,0 +1,83 @@
+"""The front door for corpora: a folder of DCML tables, or lead sheets."""
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from musicgram_chordtones.chords import ChordNotes
+from musicgram_chordtones.dcml import SUFFIXES, read_tables
+from musicgram_chordtones.melody import melody_of, pitches_in, spans_of
+lazy from musicgram import InputError, MusicgramError, Score, read_score
+lazy from musicgram.kit import PathLike, ScoreSource
+
+type Corpus = PathLike | Iterable[ScoreSource | ChordNotes]
+
+_SCORES = ".musicxml", ".mxl", ".xml", ".abc", ".krn"
+
+
+def read_corpus(corpus: Corpus) -> list[ChordNotes]:
+    """Return the chords of a corpus, each with its notes.
+
+    Parameters
+    ----------
+    corpus
+        A folder of DCML tables or of lead sheets, one lead sheet, or a list of any of these, of
+        music21 streams or of chords. What is left out of a folder is named in a warning.
+    """
+    alone = isinstance(corpus, str | os.PathLike | Score) or hasattr(corpus, "isStream")
+    chords: list[ChordNotes] = []
+    for number, source in enumerate([corpus] if alone else corpus, 1):  # type: ignore[arg-type]
+        if isinstance(source, ChordNotes):
+            chords.append(source)
+        elif isinstance(source, str | os.PathLike) and os.path.isdir(source):
+            chords += _folder(Path(source))
+        elif isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".tsv":
+            raise InputError("one table is not enough. Name the folder that holds it.", str(source))
+        else:
+            chords += _lead_sheet(source, f"score {number}")
+    if not any(chord.notes for chord in chords):
+        raise InputError("the corpus has no chords with notes. Name another.")
+    return chords
+
+
+def _files_in(folder: PathLike) -> list[Path]:
+    """List the files in and below a folder, without the hidden ones."""
+    return [
+        path
+        for path in sorted(Path(folder).rglob("*"))
+        if path.is_file()
+        and not any(
+            part.startswith((".", "__MACOSX", "~$")) for part in path.relative_to(folder).parts
+        )
+    ]
+
+
+def _folder(folder: Path) -> list[ChordNotes]:
+    files = _files_in(folder)
+    chords = list(read_tables(folder, [path for path in files if path.suffix.lower() in SUFFIXES]))
+    for path in [] if chords else files:
+        if path.suffix.lower() in _SCORES:
+            try:
+                chords += _lead_sheet(path, "")
+            except MusicgramError as error:
+                warnings.warn(f"left out {error}", stacklevel=3)
+    if not chords:
+        raise InputError(
+            "this folder holds neither DCML's tables of notes and of harmonies, nor lead sheets "
+            "with a melody. Name one that does.",
+            str(folder),
+        )
+    return chords
+
+
+def _lead_sheet(source: ScoreSource, unnamed: str) -> Iterator[ChordNotes]:
+    """Yield the chords under which a melody has notes."""
+    score = read_score(source, chords=True)
+    name = score.source or unnamed
+    if not score.chords:
+        raise InputError("no chord symbols found. Export the score with them.", name)
+    spans = spans_of(score)
+    for span, bag in zip(spans, pitches_in(spans, melody_of(score)), strict=True):
+        if bag:
+            yield ChordNotes.of(name, span.type, bag)
