@@ -30,7 +30,7 @@ lazy from musicgram.grammar.wide import WideGrammar
 lazy from musicgram.hookspecs import Register, hookimpl
 lazy from musicgram.importers.base import Importer
 lazy from musicgram.importers.corpora import read_corpus
-lazy from musicgram.importers.notation import read_score
+lazy from musicgram.importers.notation import read_score, read_scores
 lazy from musicgram.importers.sources import examples, read, read_all, readings
 lazy from musicgram.importers.text import read_chords
 lazy from musicgram.league import League, evaluate_all
@@ -90,5 +90,6 @@ __all__ = [
     "analyze", "boundaries", "compare", "dependency_accuracy", "evaluate", "evaluate_all",
     "examples", "generate", "harmonies", "hookimpl", "k_best", "load_model", "paired_bootstrap",
     "parse", "parse_symbol", "read", "read_all", "read_chords", "read_corpus", "read_score",
+    "read_scores",
     "readings", "sample_sequences", "sampling", "train", "tree_accuracy", "with_heads",
 ]  # fmt: skip

@@ -28,6 +28,7 @@ lazy from musicgram.pictures.drawing import (
 )
 lazy from musicgram.pictures.files import inline_svg, picture_bytes
 lazy from musicgram.pictures.painting import draw_on, figure_bytes
+lazy from musicgram.rendering.engraving import with_signs
 lazy from musicgram.rendering.markup import text as html_text
 lazy from musicgram.rendering.text import printable
 lazy from musicgram.report.notation import engrave
@@ -38,6 +39,6 @@ __all__ = [
     "ScoreSource", "check_output", "coloured", "draw_on", "each_input", "engrave", "extension",
     "figure_bytes", "html_text", "inline_svg", "latex_document", "latex_text", "located",
     "open_state", "page", "page_data", "picture_bytes", "player_script", "print_result",
-    "printable", "progress_bar", "read_file", "save_state", "suggest", "text_of", "tint", "warn",
-    "write_file", "quality_tones",
+    "printable", "progress_bar", "quality_tones", "read_file", "save_state", "suggest", "text_of",
+    "tint", "warn", "with_signs", "write_file",
 ]  # fmt: skip

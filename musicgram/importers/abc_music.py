@@ -133,7 +133,7 @@ class Voice:
         judged: dict[str, list[WrittenBar]] = {}
         for bar, time, text, fifths in self.texts:
             with located(f"bar {bar.label}"):
-                if what := _add_chord(bar, Mark(time, None, self.staff), text, fifths, capitals):
+                if what := add_chord(bar, Mark(time, None, self.staff), text, fifths, capitals):
                     judged.setdefault(what, []).append(bar)
         for what, bars in judged.items():
             self.chart.warn(what, *bars)
@@ -218,7 +218,7 @@ def _length(text: str) -> Fraction:
     return Fraction(int(top[:3] or 1) or 1, digits * halved // 2 if digits else halved)
 
 
-def _add_chord(bar: WrittenBar, mark: Mark, text: str, fifths: int, capitals: bool) -> str | None:
+def add_chord(bar: WrittenBar, mark: Mark, text: str, fifths: int, capitals: bool) -> str | None:
     """Add a quoted text to `bar` if it is a chord symbol, and return any judgement made."""
     if is_no_chord(text):
         bar.marks.append(mark)

@@ -1,4 +1,4 @@
-"""The notes of a MusicXML score. Cue notes, rhythm slashes and unpitched percussion are left out."""
+"""The notes of a MusicXML score. Cue notes, rhythm slashes and unpitched notes are left out."""
 
 from collections.abc import Iterator
 from fractions import Fraction

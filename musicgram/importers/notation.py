@@ -1,7 +1,9 @@
 """The front door for scores. MusicXML is read as it is, and music21 turns the rest into it."""
 
 import os
+import re
 import warnings
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,7 @@ from typing import Any
 lazy from music21 import converter
 lazy from music21.stream import Opus, Stream
 
-from musicgram.errors import InputError, located
+from musicgram.errors import InputError, MusicgramError, located
 from musicgram.files import PathLike
 from musicgram.importers.archives import ZIP
 from musicgram.importers.base import check_text, start_of, text_of
@@ -18,6 +20,7 @@ from musicgram.importers.sources import content_of
 from musicgram.music.notes import Score
 from musicgram.registry import describe
 lazy from musicgram.importers.scores import exported
+lazy from musicgram.importers.typed_symbols import parsed_abc, with_typed_flats
 lazy from musicgram.importers.written_chords import with_chords
 
 type ScoreSource = Score | PathLike | Stream[Any]
@@ -50,6 +53,27 @@ def read_score(source: ScoreSource, *, chords: bool = False) -> Score:
     return replace(score, source=name, title=score.title or Path(name).stem)
 
 
+def read_scores(source: ScoreSource, *, chords: bool = False) -> Iterator[Score | MusicgramError]:
+    """Yield each piece of a file such as an ABC tune book, or an error in place of a bad one."""
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+    try:
+        text = text_of(content_of(name)) if name.lower().endswith(".abc") else ""
+    except MusicgramError:
+        text = ""  # reading it as one piece will say what is wrong
+    header, *tunes = re.split(r"(?m)^(?=X:)", "\n".join(text.splitlines()))
+    for number, tune in enumerate(tunes if len(tunes) > 1 else [""], 1):
+        try:
+            if tune:
+                with located(place := f"{name}, tune {number}"):
+                    source = replace(
+                        score_of(_musicxml((header + tune).encode(), ".abc")), source=place
+                    )
+            reading: Score | MusicgramError = read_score(source, chords=chords)
+        except MusicgramError as error:
+            reading = error
+        yield reading
+
+
 def _musicxml(data: bytes, suffix: str) -> bytes:
     if not data.strip():
         raise InputError("the file is empty. Save or export it again.")
@@ -62,7 +86,8 @@ def _musicxml(data: bytes, suffix: str) -> bytes:
     check_text(lines)
     try:
         with warnings.catch_warnings(action="ignore"):
-            stream = converter.parseData("\n".join([*lines, ""]), format=_FORMATS[suffix])
+            text, kind = "\n".join([*lines, ""]), _FORMATS[suffix]
+            stream = parsed_abc(text) if kind == "abc" else converter.parseData(text, format=kind)
     except Exception as error:
         raise InputError(f"music21 cannot read it ({describe(error)}). Use MusicXML.") from error
     return _converted(stream)
@@ -74,6 +99,6 @@ def _converted(stream: Any) -> bytes:
     if isinstance(stream, Opus):
         raise InputError("this holds several pieces. Give them one at a time.")
     try:
-        return exported(stream).replace(b">Music21 Fragment<", b"><")
+        return exported(with_typed_flats(stream)).replace(b">Music21 Fragment<", b"><")
     except Exception as error:
         raise InputError(f"music21 cannot notate it ({describe(error)}). Use MusicXML.") from error
