@@ -11,3 +11,5 @@ musicgram analyze example:ballad -o ballad-tree.svg --view tree
 musicgram analyze example:bossa -o bossa-layers.svg --view layers
 musicgram analyze example:minor -o minor-spans.svg --view spans
 musicgram compare example:blues --model jazz --model pc+rhythm -o blues-compared.svg
+musicgram chordtones show --type M --type m --type Mm7 --type o7 -o chordtones-profiles.svg
+musicgram chordtones label example:blues -o chordtones-blues.svg

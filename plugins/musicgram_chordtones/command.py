@@ -6,7 +6,7 @@ lazy from pathlib import Path
 import click
 
 lazy import musicgram_chordtones as plugin
-lazy from musicgram import OutputError
+lazy from musicgram import MusicgramError, OutputError
 lazy from musicgram.kit import check_output, each_input, extension, print_result, warn
 lazy from musicgram_chordtones.results import Result
 
@@ -118,7 +118,15 @@ def _run(
     for output in outputs:
         extension(output, Result.formats)
         check_output(output, *inputs)
-    each_input([""], lambda _: _deliver(work(), outputs, as_json), as_json)
+
+    def whole(_: str) -> None:
+        try:
+            _deliver(work(), outputs, as_json)
+        except MusicgramError as error:
+            error.places = error.places or [inputs[0]]
+            raise
+
+    each_input([""], whole, as_json)
 
 
 def _deliver(result: Result, paths: Sequence[str], as_json: bool) -> None:

@@ -4,11 +4,12 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from musicgram_chordtones.chords import ChordNotes
 from musicgram_chordtones.dcml import SUFFIXES, read_tables
 from musicgram_chordtones.melody import melody_of, pitches_in, spans_of
-lazy from musicgram import InputError, MusicgramError, Score, read_score
+lazy from musicgram import InputError, Score, read_scores
 lazy from musicgram.kit import PathLike, ScoreSource
 
 type Corpus = PathLike | Iterable[ScoreSource | ChordNotes]
@@ -26,8 +27,9 @@ def read_corpus(corpus: Corpus) -> list[ChordNotes]:
         music21 streams or of chords. What is left out of a folder is named in a warning.
     """
     alone = isinstance(corpus, str | os.PathLike | Score) or hasattr(corpus, "isStream")
+    sources: Any = [corpus] if alone else corpus
     chords: list[ChordNotes] = []
-    for number, source in enumerate([corpus] if alone else corpus, 1):  # type: ignore[arg-type]
+    for number, source in enumerate(sources, 1):
         if isinstance(source, ChordNotes):
             chords.append(source)
         elif isinstance(source, str | os.PathLike) and os.path.isdir(source):
@@ -35,7 +37,7 @@ def read_corpus(corpus: Corpus) -> list[ChordNotes]:
         elif isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".tsv":
             raise InputError("one table is not enough. Name the folder that holds it.", str(source))
         else:
-            chords += _lead_sheet(source, f"score {number}")
+            chords += _lead_sheets(source, f"score {number}", alone=True)
     if not any(chord.notes for chord in chords):
         raise InputError("the corpus has no chords with notes. Name another.")
     return chords
@@ -58,10 +60,7 @@ def _folder(folder: Path) -> list[ChordNotes]:
     chords = list(read_tables(folder, [path for path in files if path.suffix.lower() in SUFFIXES]))
     for path in [] if chords else files:
         if path.suffix.lower() in _SCORES:
-            try:
-                chords += _lead_sheet(path, "")
-            except MusicgramError as error:
-                warnings.warn(f"left out {error}", stacklevel=3)
+            chords += _lead_sheets(path, "", alone=False)
     if not chords:
         raise InputError(
             "this folder holds neither DCML's tables of notes and of harmonies, nor lead sheets "
@@ -71,13 +70,19 @@ def _folder(folder: Path) -> list[ChordNotes]:
     return chords
 
 
-def _lead_sheet(source: ScoreSource, unnamed: str) -> Iterator[ChordNotes]:
-    """Yield the chords under which a melody has notes."""
-    score = read_score(source, chords=True)
-    name = score.source or unnamed
-    if not score.chords:
-        raise InputError("no chord symbols found. Export the score with them.", name)
-    spans = spans_of(score)
-    for span, bag in zip(spans, pitches_in(spans, melody_of(score)), strict=True):
-        if bag:
-            yield ChordNotes.of(name, span.type, bag)
+def _lead_sheets(source: ScoreSource, unnamed: str, *, alone: bool) -> Iterator[ChordNotes]:
+    """Yield the chords under which a melody has notes. A bad tune that is `alone` is an error."""
+    scores = list(read_scores(source, chords=True))
+    for score in scores:
+        if isinstance(score, Score) and score.chords:
+            spans = spans_of(score)
+            for span, bag in zip(spans, pitches_in(spans, melody_of(score)), strict=True):
+                if bag:
+                    yield ChordNotes.of(score.source or unnamed, span.type, bag)
+            continue
+        if isinstance(score, Score):
+            cause = "no chord symbols found. Export the score with them."
+            score = InputError(cause, score.source or unnamed)
+        if alone and len(scores) == 1:
+            raise score
+        warnings.warn(f"left out {score}", stacklevel=2)

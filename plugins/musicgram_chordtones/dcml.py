@@ -60,6 +60,7 @@ def read_tables(folder: Path, paths: Sequence[Path]) -> Iterator[ChordNotes]:
             notes = _notes(tables["notes"][1])
         with located(str(tables["harmonies"][0])):
             harmonies = _harmonies(tables["harmonies"][1])
+        lone += [] if harmonies else [str(tables["notes"][0])]
         for piece, chords in harmonies.items():
             if piece not in notes:
                 raise InputError(
@@ -83,13 +84,15 @@ def _tables(paths: list[Path]) -> dict[str, tuple[Path, Table]]:
             if not named and path.suffix.lower() == ".txt":
                 continue
             table = Table(path)
-            kind = "notes" if "tpc" in table.columns else "harmonies" * ("root" in table.columns)
-            if kind := kind or (
-                named and ("notes" if named[1].lower() == "notes" else "harmonies")
-            ):
-                if kind in tables:
-                    raise InputError(f"{tables[kind][0]} has this piece's {kind} too. Keep one.")
-                tables[kind] = path, table
+            if "tpc" in table.columns or (named and named[1].lower() == "notes"):
+                kind = "notes"
+            elif "root" in table.columns or named:
+                kind = "harmonies"
+            else:
+                continue
+            if kind in tables:
+                raise InputError(f"{tables[kind][0]} has this piece's {kind} too. Keep one.")
+            tables[kind] = path, table
     return tables
 
 
@@ -179,7 +182,8 @@ def tonic_of(global_key: str, local_key: str) -> int:
     >>> tonic_of("a", "III"), tonic_of("F", "bVI"), tonic_of("C", "V/V")
     (0, -5, 2)
     """
-    key = Key.parse(global_key)
+    with located("globalkey"):
+        key = Key.parse(global_key.capitalize() if global_key.isupper() else global_key)
     tonic, minor = key.tonic.fifths, key.mode == "minor"
     for numeral in reversed(local_key.split("/")):
         if not (match := _NUMERAL.fullmatch(numeral)) or match[2].upper() not in _NUMERALS:

@@ -12,14 +12,17 @@ import numpy as np
 
 from musicgram import Measure, Pitch, Score
 from musicgram_chordtones.chords import REACH, ChordType, Span, name_of, on_line
-from musicgram_chordtones.inference import Floats
 from musicgram_chordtones.melody import spans_under
 from musicgram_chordtones.profiles import Profiles
+lazy from musicgram_chordtones.inference import Floats
 
-CHANGE, ON_BEAT, WEIGHT = 1.0, 0.5, 1.0
+_WEIGHT = 6.0  # a note that fills a beat counts as so many draws from a profile
+_LINE_WEIGHT = 2.0  # the same in a melody alone, where each note could be its own chord
+_ON_BEAT = 0.15  # one that sounds on the beat fills so much more of it
+_CHANGE = 3.0  # in log probability
 
 
-def chords_for(score: Score, profiles: Profiles) -> Iterator[Span]:
+def chords_for(score: Score, profiles: Profiles, *, one_line: bool) -> Iterator[Span]:
     """Yield the chords of a score, among the types that have `profiles`."""
     onsets = [time for measure in score.measures for time in _beats(measure)]
     ends = [*onsets[1:], score.measures[-1].onset + score.measures[-1].duration]
@@ -30,16 +33,14 @@ def chords_for(score: Score, profiles: Profiles) -> Iterator[Span]:
         for beat in spans_under(note, onsets, ends):
             start, end = float(onsets[beat]), float(ends[beat])
             filled = (min(float(note.end), end) - max(float(note.onset), start)) / (end - start)
-            weights[beat, column] += WEIGHT * (
-                filled + ON_BEAT * (filled > 0 and note.onset <= onsets[beat])
-            )
+            weights[beat, column] += filled + _ON_BEAT * (filled > 0 and note.onset <= onsets[beat])
     states = [(root, one) for one in profiles for root in pitches]
     logs = {one.chord_type: np.log(one.pitch_probabilities) for one in profiles}
     fits = np.array(
         [logs[one.chord_type][[on_line(p - root) + REACH for p in pitches]] for root, one in states]
     )
-    entering = np.log([one.chords / profiles.profiles[0].chords for _, one in states]) - CHANGE
-    path = best_path(weights @ fits.T, entering)
+    entering = np.log([one.chords / profiles.profiles[0].chords for _, one in states]) - _CHANGE
+    path = best_path((_LINE_WEIGHT if one_line else _WEIGHT) * weights @ fits.T, entering)
     for state, run in groupby(range(len(path)), path.__getitem__):
         beats, (root, one) = list(run), states[state]
         kind = ChordType(one.chord_type, one.tones)

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from musicgram import Note, Score, read_score
 from musicgram.kit import PathLike, check_output, extension, write_file
-from musicgram_chordtones.chords import LINE, Span, interval_name
+from musicgram_chordtones.chords import Span, interval_name
 from musicgram_chordtones.melody import melody_of, spans_of, spans_under
-from musicgram_chordtones.profiles import Profiles, load_profiles
+from musicgram_chordtones.profiles import Profiles, as_named, load_profiles
 from musicgram_chordtones.results import Result, columns
 lazy from musicgram.kit import Drawing, ScoreSource, coloured
 lazy from musicgram_chordtones.harmonising import chords_for
@@ -24,6 +24,11 @@ class LabelledNote(NamedTuple):
     note: Note
     chord: Span | None
     probability: float | None
+
+    @property
+    def is_chord_tone(self) -> bool:
+        """Whether it is more probably a chord tone than not."""
+        return (self.probability or 0) > 0.5
 
     @property
     def interval(self) -> str | None:
@@ -58,7 +63,7 @@ class Labelling(Result):
     @property
     def summary(self) -> str:
         """How many notes are labelled, and against what."""
-        likely = sum((one.probability or 0) > 0.5 for one in self.notes)
+        likely = sum(one.is_chord_tone for one in self.notes)
         chords = "inferred chords" if self.inferred else "chord symbols"
         return f"{likely} of {len(self.notes)} notes are probably chord tones, by its {chords}"
 
@@ -116,7 +121,7 @@ class Labelling(Result):
 def label(
     score: ScoreSource, *, profiles: Profiles | PathLike = "mozart", all_notes: bool = False
 ) -> Labelling:
-    """Give each note of the melody its probability of being a tone of the chord that it starts in.
+    """Give each note of the melody its probability of being a chord tone.
 
     Parameters
     ----------
@@ -132,30 +137,31 @@ def label(
     """
     score, profiles = read_score(score, chords=True), load_profiles(profiles)
     melody, warnings = melody_of(score), list(score.warnings)
-    spans = spans_of(score) or list(chords_for(score, profiles))
-    if not score.chords:
-        source = "its notes" if len(melody) < len(score.notes) else "one line, which says little"
+    if not (spans := spans_of(score)):
+        one_line = len(melody) > 0.9 * len(score.notes)
+        spans = list(chords_for(score, profiles, one_line=one_line))
+        source = "one line, which says little" if one_line else "its notes"
         warnings.append(f"There are no chord symbols, so the chords are inferred from {source}.")
     onsets, ends = [span.onset for span in spans], [span.end for span in spans]
     probability = cache(profiles.probability)
 
-    def labelled(note: Note) -> LabelledNote:
-        if not (under := spans_under(note, onsets, ends)):
-            return LabelledNote(note, None, None)
-        chord = spans[under[0]]
-        if len(under) > 1 and _anticipates(note, spans[under[1]]):
-            chord = spans[under[1]]
-        kind = chord.type
+    def against(note: Note, chord: Span) -> LabelledNote:
+        kind, pitch = chord.type, note.pitch.fifths - chord.root.fifths
         if chord.bass and chord.bass.pc == note.pitch.pitch_class.pc:
-            bass = note.pitch.fifths - chord.root.fifths
-            kind = kind._replace(tones=(*kind.tones, bass)) if bass in LINE else kind
-        return LabelledNote(note, chord, probability(kind, note.pitch.fifths - chord.root.fifths))
+            kind = kind._replace(tones=(*kind.tones, as_named(kind, pitch)))
+        return LabelledNote(note, chord, probability(kind, pitch))
+
+    def labelled(note: Note) -> LabelledNote:
+        under = spans_under(note, onsets, ends)[:2]
+        own = [against(note, spans[place]) for place in under if _counts(note, spans[place])]
+        likeliest = max(own, key=lambda one: one.is_chord_tone, default=None)
+        return likeliest or LabelledNote(note, None, None)
 
     notes = tuple(map(labelled, score.notes if all_notes else melody))
     return Labelling(score, notes, tuple(spans), not score.chords, tuple(warnings))
 
 
-def _anticipates(note: Note, chord: Span) -> bool:
-    """Tell whether a note is pushed: struck at most an eighth early, and held for no less."""
+def _counts(note: Note, chord: Span) -> bool:
+    """Tell whether a note starts in a chord, or at most an eighth early and is held no less."""
     early = chord.onset - note.onset
-    return early <= min(0.5, note.end - chord.onset)
+    return early <= 0.5 and early <= note.end - chord.onset

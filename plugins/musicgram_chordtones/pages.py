@@ -16,7 +16,13 @@ for (const note of document.querySelectorAll("#score g.note")) {
   });
 }
 """
-_STYLE = "body { max-width: 60rem } figure > svg { height: auto } g.note { pointer-events: bounding-box }"
+# verovio measures words in Times, whose digits are half an em wide. Other fonts are fitted to that.
+_STYLE = """
+body { max-width: 60rem; }
+figure > svg { height: auto; }
+g.note { pointer-events: bounding-box; }
+#score :is(.syl, .label, .harm) { font-size-adjust: ch-width 0.5; }
+"""
 
 
 def labelled_page(labelling: Labelling) -> bytes:

@@ -4,7 +4,19 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import batched
 
-from musicgram.kit import BLUE, FAINT, INK, MARGIN, ORANGE, RULE, Drawing, Label, Line, tint
+from musicgram.kit import (
+    BLUE,
+    FAINT,
+    INK,
+    MARGIN,
+    ORANGE,
+    RULE,
+    Drawing,
+    Label,
+    Line,
+    printable,
+    tint,
+)
 from musicgram_chordtones.chords import LINE, interval_name
 lazy from musicgram_chordtones.clusters import Clustering
 lazy from musicgram_chordtones.profiles import Profile
@@ -34,7 +46,7 @@ def key(entries: Mapping[str, str], remark: str) -> Drawing:
 
 def heading(words: str) -> Drawing:
     """Return a picture's title."""
-    return Drawing([Label(MARGIN, 0, words, 12, align="left", bold=True).within(WIDTH)])
+    return Drawing([Label(MARGIN, 0, printable(words), 12, align="left", bold=True).within(WIDTH)])
 
 
 def profile_drawings(profiles: Sequence[Profile]) -> list[Drawing]:
@@ -58,15 +70,15 @@ def profile_drawings(profiles: Sequence[Profile]) -> list[Drawing]:
 
 def _panel(profile: Profile, pitches: range, left: float, width: float) -> Drawing:
     about = f"{profile.chords:,} chord{'s' * (profile.chords > 1)}, θ = {profile.theta:.3f}"
-    panel = Drawing([
-        Label(left + _AXIS, -_HEIGHT - 6, profile.chord_type, 10, align="left", bold=True).within(130),
-        Label(left + width, -_HEIGHT - 6, about, 8, FAINT, "right"),
-    ])  # fmt: skip
+    name = Label(
+        left + _AXIS, -_HEIGHT - 6, printable(profile.chord_type), 10, align="left", bold=True
+    )
+    panel = Drawing([name.within(130), Label(left + width, name.y, about, 8, FAINT, "right")])
     bars = (profile.chordtone_profile, BLUE), (profile.ornament_profile, PALE)
     top = math.ceil(max(0.5, *(max(shares.values()) for shares, _ in bars)) * 4) / 4
     for tick in range(round(top * 4) + 1):
-        y, colour = -_HEIGHT * tick / 4 / top, tint(RULE, 0.5) if tick else INK
-        panel.lines.append(Line([(left + _AXIS, y), (left + width, y)], colour, 0.4))
+        y, end = -_HEIGHT * tick / 4 / top, _AXIS + 3 if tick else width
+        panel.lines.append(Line([(left + _AXIS, y), (left + end, y)], INK, 0.4))
         panel.labels.append(Label(left + _AXIS - 3, y + 2, f"{tick / 4:.0%}", 6, FAINT, "right"))
     step = (width - _AXIS) / len(pitches)
     for place, pitch in enumerate(pitches):

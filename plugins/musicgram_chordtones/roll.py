@@ -4,9 +4,21 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from musicgram import Measure
-from musicgram.kit import BLUE, FAINT, MARGIN, ORANGE, RULE, Drawing, Label, Line, printable
+from musicgram.kit import (
+    BLUE,
+    FAINT,
+    MARGIN,
+    ORANGE,
+    RULE,
+    Drawing,
+    Label,
+    Line,
+    printable,
+    with_signs,
+)
 from musicgram_chordtones.chords import Span
 from musicgram_chordtones.plots import WIDTH, box, heading, key
 lazy from musicgram_chordtones.labelling import LabelledNote, Labelling
@@ -41,8 +53,8 @@ def roll_drawings(labelling: Labelling) -> list[Drawing]:
         for row in range(bisect_right(starts, chord.onset) - 1, bisect_left(starts, chord.end)):
             chords[row].append(chord)
     drawn = [_system(own, times, notes[n], chords[n]) for n, own in enumerate(systems) if notes[n]]
-    remark = "The chords are inferred." if labelling.inferred else "Numbers are percentages."
-    return [heading(printable(labelling.title)), *drawn, key(COLOURS, remark)]
+    remark = "The chords are inferred from the notes." * labelling.inferred
+    return [heading(labelling.title), *drawn, key(COLOURS, remark)]
 
 
 def _moments(times: Sequence[Fraction], first: Measure, last: Measure) -> list[Fraction]:
@@ -63,7 +75,7 @@ def _systems(measures: Sequence[Measure], times: Sequence[Fraction]) -> Iterator
 def _places(moments: Sequence[Fraction]) -> list[float]:
     """Space moments as engraving does: a longer note gets more room, but not in proportion."""
     places = [0.0]
-    for before, time in zip(moments, moments[1:], strict=False):
+    for before, time in pairwise(moments):
         places.append(places[-1] + max(_ROOM, 28 * float(time - before) ** 0.6))
     return places
 
@@ -93,7 +105,9 @@ def _system(
         number = printable(measure.label[:6])
         system.labels.append(Label(x(measure.onset), bottom + 7, number, 6, FAINT))
     for chord in chords:
-        name = Label(x(chord.onset) + 1, 0, printable(chord.symbol), 9, align="left", bold=True)
+        name = Label(
+            x(chord.onset) + 1, 0, with_signs(printable(chord.symbol)), 9, align="left", bold=True
+        )
         room = x(chord.end) - x(chord.onset) - 2
         name = name._replace(size=max(5, min(9, 9 * room / name.width - 0.01)))
         system.labels.append(name.within(room))
@@ -105,10 +119,8 @@ def _system(
             continue
         system.lines.append(box(left, y, max(2, x(note.end) - left - 1), 3.5, colour))
         if note.onset >= moments[0]:
-            name = Label(left, y - 1.5, str(note.pitch.pitch_class), 6.5, FAINT, "left")
+            name = Label(left, y - 1.5, with_signs(str(note.pitch.pitch_class)), 6.5, FAINT, "left")
             system.labels.append(name)
             if probability is not None and probability < 0.95:
-                system.labels.append(
-                    Label(left, y + 10, f"{100 * probability:.0f}", 6.5, colour, "left")
-                )
+                system.labels.append(Label(left, y + 10, f"{probability:.0%}", 6.5, colour, "left"))
     return system

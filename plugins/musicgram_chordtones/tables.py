@@ -21,11 +21,12 @@ class Table:
     def __init__(self, path: Path) -> None:
         self._lines = text_of(read_file(path)).splitlines()
         self._start, self._delimiter, self.columns = 0, "\t", list[str]()
-        for self._start, line in enumerate(self._lines[:_TOP], 1):
-            for self._delimiter in "\t;,|":
-                cells = next(csv.reader([line[:10_000]], delimiter=self._delimiter), [])
+        for start, line in enumerate(self._lines[:_TOP], 1):
+            for delimiter in "\t;,|":
+                cells = next(csv.reader([line[:10_000]], delimiter=delimiter), [])
                 names = [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
                 if "mc" in names and len(names) > 1:
+                    self._start, self._delimiter = start, delimiter
                     self.columns = [
                         n if _OLDER.get(n) in names else _OLDER.get(n, n) for n in names
                     ]
