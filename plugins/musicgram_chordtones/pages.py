@@ -21,7 +21,7 @@ _STYLE = """
 body { max-width: 60rem; }
 figure > svg { height: auto; }
 g.note { pointer-events: bounding-box; }
-#score :is(.syl, .label, .harm) { font-size-adjust: ch-width 0.5; }
+#score :is(.syl, .label) { font-size-adjust: ch-width 0.5; }
 """
 
 
