@@ -13,6 +13,7 @@ lazy from musicgram.files import PathLike, check_output, extension, read_file, w
 lazy from musicgram.importers.base import text_of
 lazy from musicgram.importers.notation import ScoreSource
 lazy from musicgram.learning.storage import open_state, save_state
+lazy from musicgram.music.spelling import quality_tones
 lazy from musicgram.pictures.drawing import (
     BLUE,
     FAINT,
@@ -28,48 +29,17 @@ lazy from musicgram.pictures.drawing import (
 )
 lazy from musicgram.pictures.files import inline_svg, picture_bytes
 lazy from musicgram.pictures.painting import draw_on, figure_bytes
+lazy from musicgram.rendering.engraving import with_signs
 lazy from musicgram.rendering.markup import text as html_text
 lazy from musicgram.rendering.text import printable
 lazy from musicgram.report.notation import engrave
 lazy from musicgram.report.page import page, page_data, player_script
 
 __all__ = [
-    "BLUE",
-    "FAINT",
-    "INK",
-    "MARGIN",
-    "ORANGE",
-    "RULE",
-    "Drawing",
-    "Label",
-    "Line",
-    "Part",
-    "PathLike",
-    "ScoreSource",
-    "check_output",
-    "coloured",
-    "draw_on",
-    "each_input",
-    "engrave",
-    "extension",
-    "figure_bytes",
-    "html_text",
-    "inline_svg",
-    "located",
-    "open_state",
-    "page",
-    "page_data",
-    "picture_bytes",
-    "player_script",
-    "print_result",
-    "printable",
-    "progress_bar",
-    "read_file",
-    "save_state",
-    "suggest",
-    "text_of",
-    "tikz_bytes",
-    "tint",
-    "warn",
-    "write_file",
+    "BLUE", "FAINT", "INK", "MARGIN", "ORANGE", "RULE", "Drawing", "Label", "Line", "Part",
+    "PathLike", "ScoreSource", "check_output", "coloured", "draw_on", "each_input", "engrave",
+    "extension", "figure_bytes", "html_text", "inline_svg", "located", "open_state", "page",
+    "page_data", "picture_bytes", "player_script", "print_result", "printable", "progress_bar",
+    "quality_tones", "read_file", "save_state", "suggest", "text_of", "tikz_bytes", "tint", "warn",
+    "with_signs", "write_file",
 ]  # fmt: skip
