@@ -98,11 +98,15 @@ class Grammar(ABC):
         Other priors, by the names that ``--prior`` takes.
     trained
         A saved model of this grammar, used when the grammar is named. It is not inherited.
+    sparse
+        Whether only a few of its categories can cover any one span. The parser then lists those,
+        which is quicker than a cell of all categories. With unary rules it has no effect.
     """
 
     prior: float = 0.1
     priors: Mapping[str, Prior] = {}
     trained: PathLike | None = None
+    sparse: bool = False
 
     def __init_subclass__(cls) -> None:
         cls.trained = cls.__dict__.get("trained")  # another grammar's counts would not fit

@@ -107,6 +107,7 @@ class Planner:
         tied = [f for f in every if f in headed or f not in spanwise]
         if layout is None and len(spanwise) == len(every) and len(headed) < 2:
             tied = []
+        tied = [f for f in tied if self._factors[f].has_unary_rules or not self._factors[f].sparse]
         if len(tied) > 1:
             tied = [factor for factor in tied if as_finite(*alone[factor])]
 
