@@ -9,7 +9,7 @@ from musicgram.errors import LimitError
 from musicgram.music.tree import Tree
 from musicgram.parsing.tables import HEADS, Numbers
 
-MAX_EDGES = 20_000_000
+MAX_EDGES = 25_000_000
 
 ONLY_LEFT = len(HEADS)
 """The side of a node whose rule must name a left head."""

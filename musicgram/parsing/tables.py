@@ -16,6 +16,9 @@ Numbers = NDArray[np.intp]
 
 HEADS: tuple[Side | None, ...] = (None, "left", "right")
 
+# A pair of categories goes by left * _APART + right. With a power of 2, their hashes would collide.
+_APART = 2_654_435_761
+
 
 class Numbering[T: Hashable](dict[T, int]):
     """Gives each value that is looked up the next free number. `listed` is the way back."""
@@ -70,11 +73,11 @@ class RuleTable:
 
     def combine(self, left: int, right: int) -> range:
         """Return the rules that yield two categories."""
-        return self._rules(self._answer(left << 32 | right))
+        return self._rules(self._answer(left * _APART + right))
 
     def combine_all(self, left: Numbers, right: Numbers) -> tuple[Numbers, Numbers]:
         """Return the rules that yield some pairs of categories, and the position of each's pair."""
-        pairs = (left << 32 | right).ravel().tolist()
+        pairs = (left * _APART + right).ravel().tolist()
         found = np.fromiter(map(self._pairs.get, pairs, repeat(-1)), np.intp, len(pairs))
         for new in np.flatnonzero(found < 0).tolist():
             found[new] = self._answer(pairs[new])
@@ -93,7 +96,7 @@ class RuleTable:
         answer = self._pairs.get(pair)
         if answer is None:
             listed = self.categories.listed
-            rules = ask(self.grammar.combine, listed[pair >> 32], listed[pair & 0xFFFFFFFF])
+            rules = ask(self.grammar.combine, listed[pair // _APART], listed[pair % _APART])
             answer = self._pairs[pair] = self._record(rules)
         return answer
 
