@@ -11,7 +11,7 @@ lazy from matplotlib.axes import Axes
 
 from musicgram.kit import PathLike, check_output, extension, write_file
 from musicgram_raga.melodies import Melody
-from musicgram_raga.operations import Node, Operation, cost
+from musicgram_raga.operations import Node, Operation, cost, reach_cost
 from musicgram_raga.steps import Elaboration
 lazy from musicgram.kit import draw_on, inline_svg, picture_bytes
 lazy from musicgram_raga.picture import lay_out
@@ -81,6 +81,9 @@ class Analysis:
         for operation, left, new, right in self.steps:
             notes = tuple(pitches[int(at)] for at in new if self.is_note(at))
             total += cost(mode, node(left), node(right), operation, notes)
+            if self.is_note(left) and self.is_note(right):
+                first, *inner, last = pitches[int(left) : int(right) + 1]
+                total += reach_cost(mode, first, last, max(map(mode.level, inner)))
         return total
 
     @property

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 from musicgram import COUNT, DERIVATIONS, NoParseError, parse
 from musicgram_raga.analysis import Analysis
@@ -12,6 +13,7 @@ from musicgram_raga.mode_files import ModeSource
 from musicgram_raga.steps import steps_of
 
 _MOST_NAMED = 5
+_LAST_RESORT = 10_000.0  # outweighs all other costs, so that the fewest notes are blamed
 
 
 def analyze(
@@ -27,8 +29,8 @@ def analyze(
     Parameters
     ----------
     loose
-        If there is no derivation, mark the fewest notes as unexplained. Otherwise `NoParseError`
-        names them.
+        Let a note stand as unexplained, where the mode has no parent for it or only a far-fetched
+        one. Otherwise a melody with no derivation raises `NoParseError`, which names such notes.
 
     Examples
     --------
@@ -52,14 +54,10 @@ def derivations(
         tonic_name = melody.mode.spell(0, melody.sargam)
         warning = f"There is no {tonic_name}, so the derivation starts from the most stable note."
         melody = replace(melody, warnings=(*melody.warnings, warning))
-    found = _ranked(melody, loose=False)
+    found = _ranked(melody, loose)
     if best := next(found, None):
         return chain([best], found)
-    found = _ranked(melody, loose=True)
-    best = next(found)
-    if not loose:
-        raise _no_parse(best)
-    return chain([best], found)
+    raise _no_parse(next(_ranked(melody, loose=True, penalty=_LAST_RESORT)))
 
 
 def count(
@@ -84,10 +82,15 @@ def _grammar(melody: Melody, loose: bool) -> RagaGrammar:
     return RagaGrammar(mode, roots, loose)
 
 
-def _ranked(melody: Melody, loose: bool) -> Iterator[Analysis]:
+def _ranked(melody: Melody, loose: bool, penalty: float = 0) -> Iterator[Analysis]:
     grammar = _grammar(melody, loose)
+
+    def weights(context: Any, outcome: Any) -> float:
+        unexplained = context[0] == "edge" and outcome[0] == "unexplained"
+        return grammar.weights(context, outcome) - penalty * unexplained
+
     terminals = grammar.transitions(melody.pitches)
-    for found in parse(grammar, terminals, semiring=DERIVATIONS, weights=grammar.weights):
+    for found in parse(grammar, terminals, semiring=DERIVATIONS, weights=weights):
         yield Analysis(melody, tuple(steps_of(found, melody.mode, melody.pitches)))
 
 

@@ -16,8 +16,9 @@ from musicgram_raga.phrases import check_length
 from musicgram_raga.steps import Elaboration
 
 _SPINE = 5
+_TEMPERATURE = 2.0  # costs are divided by it, for variety
 # The grammar does not see the surface, where a note is seldom repeated and most moves are steps.
-_REPEAT, _LEAP = 0.03, 0.5
+_REPEAT, _LEAP = 0.02, 0.4
 
 
 def generate(
@@ -64,8 +65,12 @@ def alap(
         graph.insert("left neighbour", 1, (top,))
         graph.insert("passing", 1, (up,))
         graph.insert("passing", 3, (down,))
-        left, shares = notes - _SPINE, sum(share for share, _, _ in stages)
-        for ends, (share, low, high) in zip(pairwise(graph.order[:-1]), stages, strict=True):
+        spine = graph.order[:-1]
+        if notes > _SPINE:  # the first stage dwells on the tonic
+            graph.insert("duplicate right", 0, (0,))
+            spine = graph.order[1:-1]
+        left, shares = notes - len(graph.order) + 2, sum(share for share, _, _ in stages)
+        for ends, (share, low, high) in zip(pairwise(spine), stages, strict=True):
             own = round(left * share / shares)
             graph.grow(*ends, own, low, high)
             left, shares = left - own, shares - share
@@ -148,7 +153,8 @@ class _Graph:
             options = [("duplicate left", (left,))] if right is None else []
             options += [("duplicate right", (right,))] if right is not None else []
         for operation, new in options:
-            yield math.exp(-cost(mode, left, right, operation, new) / len(new)), operation, new
+            each = cost(mode, left, right, operation, new) / len(new)
+            yield math.exp(-each / _TEMPERATURE), operation, new
 
     def analysis(self, sargam: bool, title: str = "") -> Analysis:
         """Return the melody and its derivation as they stand."""

@@ -8,14 +8,23 @@ An ε is no terminal: it lies within a transition.
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from musicgram import START, Grammar, Rule
 from musicgram_raga.modes import Mode
-from musicgram_raga.operations import PARENT, Node, Operation, cost, fill, insertions, one_sided
+from musicgram_raga.operations import (
+    PARENT,
+    Node,
+    Operation,
+    cost,
+    fill,
+    insertions,
+    one_sided,
+    reach_cost,
+)
 
 type Transition = tuple[Node, Node]
-type Outcome = tuple[Operation, tuple[int, ...]]
+type Kind = Literal["edge", "run", "open", "closing"]
 
 
 class Stretch(NamedTuple):
@@ -27,15 +36,18 @@ class Stretch(NamedTuple):
         ``"edge"`` for one edge. ``"run"`` for the first edges of a fill. ``"open"`` for what has
         grown from `left` up to an ε, which comes just before `right`. ``"closing"`` for that and
         some of what has grown on the other side of the ε.
+    peak
+        The highest level among the notes between its ends. It bears only on the weights.
     """
 
     left: Node
     right: Node
-    kind: Literal["edge", "run", "open", "closing"] = "edge"
+    kind: Kind = "edge"
+    peak: int = -1
 
 
 class RagaGrammar(Grammar):
-    """The grammar of a mode. Each choice is of an operation and its notes, given the edge.
+    """The grammar of a mode. Given an edge, a rule chooses an operation with its notes.
 
     Parameters
     ----------
@@ -63,9 +75,12 @@ class RagaGrammar(Grammar):
         """Return the terminals of a melody."""
         return list(pairwise([None, *pitches, None]))
 
-    def weights(self, edge: Transition, outcome: Outcome) -> float:
+    def weights(self, context: Any, outcome: Any) -> float:
         """Return the log-weight of a choice. These prefer stable parents, and do not sum to 1."""
-        return -cost(self.mode, *edge, *outcome)
+        what, left, right = context
+        if what == "peak":
+            return -reach_cost(self.mode, left, right, outcome)
+        return -cost(self.mode, left, right, *outcome)
 
     def leaf(self, terminal: Transition) -> Iterator[Rule]:
         yield Rule(Stretch(*terminal))
@@ -73,48 +88,55 @@ class RagaGrammar(Grammar):
             yield Rule(Stretch(*terminal, "open"))
 
     def combine(self, left: Stretch, right: Stretch) -> Iterator[Rule]:
-        start, note, end = left.left, left.right, right.right
+        note = left.right
         if note is None or note != right.left:
             return
+        peak = max(left.peak, self.mode.level(note), right.peak)
+        whole = Stretch(left.left, right.right, "edge", peak)
         match left.kind, right.kind:
             case "edge", "edge":
-                yield from self._insert(start, note, end)
-                yield from self._run(start, note, end, first=True)
+                yield from self._insert(whole, note)
+                yield from self._run(whole, note, first=True)
             case "run", "edge":
-                yield from self._run(start, note, end, first=False)
-            case "edge", "open" if start is not None:
-                yield from self._beside_gap((start, None), note, Stretch(start, end, "open"))
-            case "open" | "closing", "edge" if end is not None:
-                yield from self._beside_gap((None, end), note, Stretch(start, end, "closing"))
+                yield from self._run(whole, note, first=False)
+            case "edge", "open" if whole.left is not None:
+                yield from self._beside_gap(whole, note, (whole.left, None), "open")
+            case "open" | "closing", "edge" if whole.right is not None:
+                yield from self._beside_gap(whole, note, (None, whole.right), "closing")
 
     def start(self, category: Stretch) -> Iterator[Rule]:
-        if category == Stretch(None, None):
+        if category.left is None and category.right is None:
             yield Rule(START)
 
-    def _insert(self, start: Node, note: int, end: Node) -> Iterator[Rule]:
+    def _insert(self, edge: Stretch, note: int) -> Iterator[Rule]:
         found: list[Operation]
-        if start is None and end is None:
+        if edge.left is None and edge.right is None:
             found = ["initialize"] if note in self.roots else []
         else:
-            found = [*insertions(self.mode, start, note, end)] or ["unexplained"] * self.loose
+            found = list(insertions(self.mode, edge.left, note, edge.right))
+            found = found or (["unexplained"] if self.loose else [])
         for operation in found:
-            choice = (start, end), (operation, (note,))
-            yield Rule(Stretch(start, end), choice, head=PARENT.get(operation))
+            yield Rule(edge, *_choices(edge, operation, note), head=PARENT.get(operation))
 
-    def _run(self, start: Node, note: int, end: Node, first: bool) -> Iterator[Rule]:
-        """Take a fill one step further, from `note` to `end`."""
-        if start is None or end is None:
+    def _run(self, edge: Stretch, note: int, first: bool) -> Iterator[Rule]:
+        """Take a fill one step further, from `note` to the right end of `edge`."""
+        if edge.left is None or edge.right is None:
             return
-        notes = self.mode.between(start, end)
+        notes = self.mode.between(edge.left, edge.right)
         if notes[-1:] == (note,) and first == (len(notes) == 1):
-            yield Rule(Stretch(start, end, "run"))
-            if fill(self.mode, start, end):
-                yield Rule(Stretch(start, end), ((start, end), ("fill", notes)))
+            yield Rule(edge._replace(kind="run"))
+            if fill(self.mode, edge.left, edge.right):
+                yield Rule(edge, *_choices(edge, "fill", *notes))
 
-    def _beside_gap(self, half: Transition, note: int, whole: Stretch) -> Iterator[Rule]:
-        """Put `note` into one half of a split edge. It may be the outermost of that edge."""
-        edge = whole.left, whole.right
+    def _beside_gap(self, edge: Stretch, note: int, half: Transition, kind: Kind) -> Iterator[Rule]:
+        """Put `note` into one `half` of a split edge. More may follow, or the edge is whole."""
         for operation in one_sided(self.mode, half[0], note, half[1]):
-            choice, head = (half, (operation, (note,))), PARENT[operation]
-            yield Rule(whole, choice, head=head)
-            yield Rule(Stretch(*edge), choice, (edge, ("split", ())), head=head)
+            choice, head = (("edge", *half), (operation, (note,))), PARENT[operation]
+            yield Rule(edge._replace(kind=kind), choice, head=head)
+            yield Rule(edge, choice, *_choices(edge, "split"), head=head)
+
+
+def _choices(edge: Stretch, operation: Operation, *notes: int) -> Iterator[tuple[Any, Any]]:
+    yield ("edge", edge.left, edge.right), (operation, notes)
+    if edge.left is not None and edge.right is not None:
+        yield ("peak", edge.left, edge.right), edge.peak

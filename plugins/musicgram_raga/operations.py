@@ -22,7 +22,7 @@ PARENT: dict[Operation, Literal["left", "right"]] = {
 }
 """For each one-sided operation, the end of the edge that it elaborates."""
 
-# All costs are model-labelled. That of an unexplained note outweighs all others in any melody.
+# All costs are model-labelled. They are multiples of 1/8, so that their sums are exact.
 _COSTS: dict[Operation, float] = {
     "initialize": 0.0,
     "split": 0.25,
@@ -32,8 +32,9 @@ _COSTS: dict[Operation, float] = {
     "duplicate left": 0.625,
     "left neighbour": 1.0,
     "right neighbour": 1.125,
-    "unexplained": 10_000.0,
+    "unexplained": 5.0,
 }
+_OVER_EQUAL, _OVER_HIGHER = 0.25, 2.0
 _UNSTABLE, _INVERTED, _STEP, _IGNORED, _OUTSIDE = 0.5, 2.0, 0.125, 0.5, 1.5
 
 
@@ -84,3 +85,12 @@ def cost(
     if operation == "passing" and not min(ends) < notes[0] < max(ends):
         total += _OUTSIDE
     return total
+
+
+def reach_cost(mode: Mode, left: int, right: int, peak: int) -> float:
+    """Return the cost of an edge that reaches, in time, over a note of the level `peak`.
+
+    Without it, every note would hang from some tonic, however far away.
+    """
+    excess = peak - min(mode.level(left), mode.level(right))
+    return _OVER_EQUAL + _OVER_HIGHER * excess if excess >= 0 else 0.0
