@@ -11,3 +11,4 @@ musicgram analyze example:ballad -o ballad-tree.svg --view tree
 musicgram analyze example:bossa -o bossa-layers.svg --view layers
 musicgram analyze example:minor -o minor-spans.svg --view spans
 musicgram compare example:blues --model jazz --model pc+rhythm -o blues-compared.svg
+musicgram raga analyze --mode multani "7, 1 b3 #4 5 #4 7 b6 5 #4 b3 b2 1" -o raga.svg

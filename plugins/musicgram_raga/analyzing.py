@@ -68,7 +68,7 @@ def count(
     Examples
     --------
     >>> count("b3 b2 1", "multani"), count("1 b2", "multani")
-    (3, 0)
+    (4, 0)
     """
     melody = read_melody(source, mode, tonic=tonic, part=part)
     grammar = _grammar(melody, loose=False)
@@ -87,7 +87,7 @@ def _ranked(melody: Melody, loose: bool, penalty: float = 0) -> Iterator[Analysi
 
     def weights(context: Any, outcome: Any) -> float:
         unexplained = context[0] == "edge" and outcome[0] == "unexplained"
-        return grammar.weights(context, outcome) - penalty * unexplained
+        return grammar.weights(context, outcome) - (penalty if unexplained else 0)
 
     terminals = grammar.transitions(melody.pitches)
     for found in parse(grammar, terminals, semiring=DERIVATIONS, weights=weights):

@@ -57,7 +57,7 @@ def alap(
     up, down = (_station(mode, start, end) for start, end in ((0, top), (top, 0)))
     rise, fall = mode.semitones(up), mode.semitones(down)
     # The share of the notes, and the lowest and highest semitone, before each note of the spine.
-    stages = (2, -5, rise - 3), (3, -2, rise), (3, rise - 4, 12), (2, fall, 16), (2, -2, fall)
+    stages = (2, -5, rise // 2), (3, -2, rise), (3, rise - 4, 12), (2, fall, 16), (2, -2, fall)
     for _ in range(count):
         graph = _Graph(mode, rng)
         graph.insert("initialize", 0, (0,))

@@ -62,7 +62,7 @@ class RagaGrammar(Grammar):
     >>> from musicgram_raga import load_mode
     >>> grammar = RagaGrammar(load_mode("multani"))
     >>> parse(grammar, grammar.transitions([2, 1, 0]), semiring=COUNT)  # ♭3 ♭2 1
-    3
+    4
     """
 
     sparse = True

@@ -110,7 +110,7 @@ class Mode:
         return self._reaches(start, note, self.level(note)) and self.is_neighbour(note, end)
 
     def _reaches(self, start: int, end: int, level: int) -> bool:
-        if not 0 < abs(end - start) <= len(self.degrees) or not self.moves(start, end):
+        if start == end or not self.moves(start, end):
             return False
         return all(self.level(pitch) < level for pitch in self.between(start, end))
 

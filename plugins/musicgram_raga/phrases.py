@@ -88,10 +88,10 @@ def read_phrase(text: str, mode: Mode) -> tuple[list[int], bool]:
 
 
 def is_title(line: str) -> bool:
-    """Tell whether a line is mostly words that are no notes."""
+    """Tell whether a line begins with, and is mostly, words that are no notes."""
     words = _words(line[:1000])
     others = [w for w in words if len(w) > 2 and w[:3].isalpha() and _SARGAM.sub("", w)]
-    return 2 * len(others) >= len(words) > 0
+    return 2 * len(others) >= len(words) > 0 and others[0] == words[0]
 
 
 def _words(text: str) -> list[str]:
