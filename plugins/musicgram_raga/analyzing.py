@@ -30,7 +30,8 @@ def analyze(
     ----------
     loose
         Let a note stand as unexplained, where the mode has no parent for it or only a far-fetched
-        one. Otherwise a melody with no derivation raises `NoParseError`, which names such notes.
+        one. A score that has no derivation is always analysed so, with a warning. A typed
+        phrase raises `NoParseError`, which names the notes to blame.
 
     Examples
     --------
@@ -57,7 +58,10 @@ def derivations(
     found = _ranked(melody, loose)
     if best := next(found, None):
         return chain([best], found)
-    raise _no_parse(next(_ranked(melody, loose=True, penalty=_LAST_RESORT)))
+    if not melody.bars:
+        raise _no_parse(next(_ranked(melody, loose=True, penalty=_LAST_RESORT)))
+    warning = f"{melody.mode.name} cannot derive the whole melody, so some notes are unexplained."
+    return _ranked(replace(melody, warnings=(*melody.warnings, warning)), loose=True)
 
 
 def count(
@@ -97,10 +101,7 @@ def _ranked(melody: Melody, loose: bool, penalty: float = 0) -> Iterator[Analysi
 def _no_parse(loose: Analysis) -> NoParseError:
     melody = loose.melody
     places = [at for at, operation in enumerate(loose.operations) if operation == "unexplained"]
-    names = [
-        f"note {at + 1} ({melody.names[at]}{f' in bar {melody.bars[at]}' if melody.bars else ''})"
-        for at in places[:_MOST_NAMED]
-    ]
+    names = [f"note {at + 1} ({melody.names[at]})" for at in places[:_MOST_NAMED]]
     more = f" and {len(places) - _MOST_NAMED} more" * (len(places) > _MOST_NAMED)
     return NoParseError(
         f"{melody.mode.name} allows no neighbour or passing note that explains "

@@ -8,11 +8,11 @@ from musicgram import InputError
 LETTERS = "SrRgGmMPdDnN"
 """Sargam by semitone. Small letters are komal (flat), but ``m`` is 4 and ``M`` is ♯4."""
 
-SIGNS = {"b": -1, "♭": -1, "#": 1, "♯": 1, "♮": 0}
+SIGNS = {"b": -1, "B": -1, "♭": -1, "#": 1, "♯": 1, "♮": 0}
 
 _MAJOR = 0, 2, 4, 5, 7, 9, 11
 _OF_LETTER = dict(zip(LETTERS, "1 b2 2 b3 3 4 #4 5 b6 6 b7 7".split(), strict=True))  # noqa: SIM905
-_NAME = re.compile(r"([b♭#♯♮]?)([1-7])|([1-7])([b♭#♯♮])")
+_NAME = re.compile(r"([bB♭#♯♮]?)([1-7])|([1-7])([b♭#♯♮])")
 
 
 class Degree(NamedTuple):

@@ -32,9 +32,10 @@ _PLAIN = str.maketrans(
 )
 _MARKS = f"[,'.{_BELOW}{_ABOVE}{_KOMAL}{_TIVRA}#♯♭♮]"
 _SEPARATORS = re.compile(r"[\s|‖।॥ऽ/;:~()\[\]{}\-–—→>]+|\.{2,}|…")
+_QUOTED = re.compile(r'(?<!\S)["“]([^"“”]*)["”]')
 _WORDS = re.compile(r"(?i)\b(?:(komal)|t(?:i|ee)vra)\s+([^\s|]+)")
 _NUMBERED = re.compile(
-    rf"(?P<before>[,.]*)(?P<name>[b♭#♯♮]?[1-7]|[1-7][b♭#♯♮])(?P<after>[,'{_BELOW}{_ABOVE}]*)"
+    rf"(?P<before>[,.]*)(?P<name>[bB♭#♯♮]?[1-7]|[1-7][b♭#♯♮])(?P<after>[,'{_BELOW}{_ABOVE}]*)"
 )
 _SARGAM = re.compile(
     rf"(?P<before>[,'._#♯♭b]*)(?:(?P<syllable>(?i:{'|'.join(sorted(_NUMBERS, reverse=True))}))"
@@ -95,6 +96,7 @@ def is_title(line: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
+    text = _QUOTED.sub(r"\1", text)
     text = unicodedata.normalize("NFD", text).translate(_PLAIN)
     text = _WORDS.sub(lambda match: match[2] + (_KOMAL if match[1] else "#"), text)
     text = re.sub(r"(?i)\((?:(k)|t)\)", lambda match: _KOMAL if match[1] else "#", text)

@@ -120,6 +120,22 @@ def test_grammar_too_large_for_a_table_is_listed(limit, monkeypatch):
     assert mg.load_model("rhythm").parse(mg.read_chords("C F G7 C"), mg.COUNT) == 5
 
 
+def test_sparse_grammar_is_listed_and_gives_the_same_answer():
+    class Ends(mg.Grammar):
+        def leaf(self, terminal):
+            yield mg.Rule(terminal)
+
+        def combine(self, left, right):
+            yield from (mg.Rule(left, head="left"), mg.Rule(right, head="right"))
+
+    class Sparse(Ends):
+        sparse = True
+
+    parsers = mg.Parser(Ends()), mg.Parser(Sparse())
+    assert [parser.parse("abca", mg.COUNT) for parser in parsers] == [40, 40]
+    assert [len(parser.plan("abca").finite.categories) for parser in parsers] == [3, 1]
+
+
 def test_compiling_works_where_nothing_can_be_cached():
     from musicgram.parsing import compiled
 

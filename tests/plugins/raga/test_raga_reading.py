@@ -18,6 +18,7 @@ TABLE = "1 4\nb2 0 down\nb3 2\n#4 1\n5 3\nb6 0 down\n7 2\n"
         "  7,\t1  ♭3 ♯4 |\r\n5 7 1’ || ♭6\u00a0♭2 |",
         ",7-1-3b-4#-5 – 7 1′ (b6) b2",
         "7̣ 1 b3 b5 5 7 1̇ b6 b2",
+        "“7, 1 B3 #4 5 7 1' B6 B2”",
         "N, S g M P N S' d r",
         "N,SgM PNS’dr",
         ".N S g M P N S. d r",
@@ -84,7 +85,7 @@ def test_a_phrase_in_a_file(tmp_path, encoding):
     "text",
     [
         TABLE,
-        "\ufeffName: Mine\r\n\r\n# from a lesson\r\n" + TABLE.upper().replace("B", "♭"),
+        "\ufeffName: Mine\r\n\r\n# from a lesson\r\n" + TABLE.upper(),
         "Degree Level Direction\n" + TABLE.replace("down", "↓  # falls"),
         "Mine;;\nlevel;direction;degree\n4,0;;1\n0;Down;b2\n2;;b3\n1;;#4\n3;;5\n0;down;b6\n2;;7\n;;",
         'degree,notes,level,direction\nS,"a, b",4\nr,,0,down\ng,,2\nM,,1\nP,,3\nd,,0,down\nN,,2',
@@ -138,6 +139,12 @@ def test_only_one_line_of_a_score_is_read():
         raga.read_melody(chorale, minor)
     with pytest.raises(mg.InputError, match="sound together"):
         raga.read_melody(chorale.measures(0, 1).chordify(), minor)
+
+
+def test_a_score_with_no_derivation_is_analysed_with_a_warning():
+    analysis = raga.analyze(converter.parse("tinyNotation: d4 g d"), "dorian")
+    assert analysis.operations[1] == "unexplained"
+    assert "cannot derive" in analysis.to_dict()["warnings"][0]
 
 
 def test_a_real_tune():
