@@ -13,3 +13,4 @@ musicgram analyze example:minor -o minor-spans.svg --view spans
 musicgram compare example:blues --model jazz --model pc+rhythm -o blues-compared.svg
 musicgram chordtones show --type M --type m --type Mm7 --type o7 -o chordtones-profiles.svg
 musicgram chordtones label example:blues -o chordtones-blues.svg
+musicgram raga analyze --mode multani "7, 1 b3 #4 5 #4 7 b6 5 #4 b3 b2 1" -o raga.svg
