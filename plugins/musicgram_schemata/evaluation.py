@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from musicgram.kit import PathLike
-from musicgram_schemata.schemas import Schema
 from musicgram_schemata.published import ThesisClassifier, candidates
+from musicgram_schemata.schemas import Schema
 from musicgram_schemata.search import LIKELY
 from musicgram_schemata.training import Progress, Study, Verdict, calibrated, fit
 

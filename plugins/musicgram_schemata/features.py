@@ -166,7 +166,7 @@ class _Matches:
         size = len(self.s.times)
         keys, back = np.unique((start * size + stop) * CLASSES + self.tonic % CLASSES, False, True)
         stretch, tonic = np.divmod(keys[:, None], CLASSES)
-        classes = (tonic + _DEGREES) % CLASSES
+        classes = np.add(tonic, _DEGREES) % CLASSES
         heard = self.s.heard[stretch % size, classes] - self.s.heard[stretch // size, classes]
         total = heard.sum(1) + TINY
         return (_sets(self.schema, stage) @ heard.T / total).take(back, axis=1), total[back]

@@ -133,7 +133,8 @@ class Findings(Sequence[Finding]):
     def __repr__(self) -> str:
         rows = self.rows()
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join(map("{:{}{}}".format, row, "<<<><", widths)).rstrip() for row in rows]
+        layout = "{{:{}}}  {{:{}}}  {{:{}}}  {{:>{}}}  {{}}".format(*widths)
+        lines = [layout.format(*row) for row in rows]
         title = f"{self.score.title or 'The score'}: {self.summary}"
         return "\n".join([title, "", *lines] if self else [title])
 

@@ -20,6 +20,8 @@ GAP = 3
 BLOCK = 48
 """So many bars are searched at a time, which bounds the memory."""
 
+_WAIT = 2.25  # the cost of a bar between two stages
+
 
 class Beam(NamedTuple):
     """How much of the search goes on.
@@ -32,12 +34,15 @@ class Beam(NamedTuple):
         How many are kept for each bar and key.
     margin
         How much dearer these may be than the cheapest.
+    budget
+        How many matches are kept for each note of a block, so that dense music is no slower.
     """
 
-    cost: float = 2.25
-    stages: int = 24
+    cost: float = 2.0
+    stages: int = 12
     matches: int = 200
     margin: float = 5.0
+    budget: float = 1.5
 
 
 class _Rows(NamedTuple):
@@ -50,7 +55,7 @@ class _Rows(NamedTuple):
     last: Floats
 
     def take(self, rows: Any) -> _Rows:
-        return self._make(column[rows] for column in self)
+        return _Rows._make(column[rows] for column in self)
 
 
 class Matcher:
@@ -64,14 +69,16 @@ class Matcher:
     def matches(self, schema: Schema) -> Iterator[tuple[Ints, Floats]]:
         """Yield the matches of a schema in any key, some at a time, with their costs."""
         opening = self._stages(schema.stages[0], tuple(range(len(schema.stages[0]))))
-        blocks = (self.surface.place[opening.notes[:, 0]] + TINY) // BLOCK
+        everywhere = (self.surface.place + TINY) // BLOCK
+        blocks = everywhere[opening.notes[:, 0]]
         for block in np.unique(blocks):
+            budget = int(self.beam.budget * max(np.count_nonzero(everywhere == block), 400))
             rows = opening._replace(notes=opening.notes[:, None]).take(blocks == block)
             for before, degrees in zip(schema.stages, schema.stages[1:], strict=False):
                 options = [self._extended(rows, degrees, new) for new in _struck(before, degrees)]
                 rows = _Rows._make(map(np.concatenate, zip(*options, strict=True)))
                 began = self.surface.place[rows.notes[:, 0, 0]]
-                rows = self._cheapest(rows, began, self.beam.matches)
+                rows = self._cheapest(rows, began, self.beam.matches, budget)
             if len(rows.cost):
                 yield rows.notes, rows.cost
 
@@ -111,10 +118,12 @@ class Matcher:
         """Add a stage to each match so far, in which some `voices` move and the others hold."""
         s, stages, count = self.surface, self._stages(degrees, voices), rows.notes.shape[1]
         ceiling = self.beam.cost * len(degrees) * (count + 2)
+        held = 2.5 * (len(degrees) - len(voices))
+        reach = np.clip(2 ** ((ceiling - held - rows.cost) / _WAIT) - 1, 0, GAP)
         base = rows.tonic * self._stride + rows.last
-        old, new = self._pairs(stages, base + 2 * TINY, base + GAP)
-        cost = rows.cost[old] + stages.cost[new] + 2.5 * (len(degrees) - len(voices))
-        cost += 2.25 * np.log2(1 + stages.first[new] - rows.last[old])
+        old, new = self._pairs(stages, base + 2 * TINY, base + reach)
+        cost = rows.cost[old] + stages.cost[new] + held
+        cost += _WAIT * np.log2(1 + stages.first[new] - rows.last[old])
         kept = np.flatnonzero(cost <= ceiling)
         old, new, cost, moves = old[kept], new[kept], cost[kept], []
         for voice, notes in zip(voices, stages.notes.T, strict=True):
@@ -131,13 +140,16 @@ class Matcher:
         notes[:, -1, voices] = stages.notes[new]
         return _Rows(notes, rows.tonic[old], cost[kept], stages.first[new], stages.last[new])
 
-    def _cheapest(self, rows: _Rows, place: Floats, count: int) -> _Rows:
-        """Return the `count` cheapest rows of each bar and key."""
+    def _cheapest(self, rows: _Rows, place: Floats, count: int, budget: int | None = None) -> _Rows:
+        """Return the `count` cheapest rows of each bar and key, and about `budget` in all."""
         cells, cell = np.unique(rows.tonic * self._stride + (place + TINY) // 1, False, True)
         least = np.full(len(cells), np.inf)
         np.minimum.at(least, cell, rows.cost)
         excess = (rows.cost - least[cell]).round(6)
         near = np.flatnonzero(excess <= self.beam.margin)
+        if budget and len(near) > budget:
+            costs = rows.cost[near].round(6)
+            near = near[costs < np.partition(costs, budget)[budget] + TINY]
         near = near[np.lexsort((excess[near], cell[near]))]
         return rows.take(near[np.arange(len(near)) - cell[near].searchsorted(cell[near]) < count])
 

@@ -6,8 +6,10 @@ lazy from musicgram_schemata.findings import Findings
 
 _STYLE = """<style>
 main section:first-child { overflow: auto; }
-@media (width >= 78rem) { main { grid-template-columns: 2fr 3fr; } }
-main :is(td, th):nth-child(n) { text-align: left; font-size: 0.9rem; overflow-wrap: normal; }
+@media (width >= 78rem) { main { grid-template-columns: 38rem 1fr; } }
+@media (width < 40rem) { tr > :last-child { display: none; } }
+main :is(td, th):nth-child(n) { text-align: left; font-size: 0.9rem; }
+td:not(:last-child) { white-space: nowrap; }
 tbody tr { cursor: pointer; }
 tbody tr.lit { background: #fff3c4; }
 td button { padding: 0; border: 0; background: none; font: inherit; font-weight: bold; }

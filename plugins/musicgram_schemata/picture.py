@@ -40,12 +40,12 @@ def _overview(found: Findings) -> Drawing:
     for bar in bars[:: 1 + len(bars) // 16]:
         x = left + scale * bar.onset
         marks.labels.append(Label(x, 0, printable(bar.label), 7, FAINT).within(26))
-        marks.lines.append(Line([(x, 3), (x, 7 + 12 * len(lanes))], RULE, 0.3))
+        marks.lines.append(Line([(x, 3), (x, 7)], RULE, 0.3))
     for lane, (family, colour) in enumerate(lanes.items()):
         y = 12 + 12 * lane
         name = Label(MARGIN, y + 3, printable(family), 9, colour, "left")
         marks.labels.append(name.within(_NAMES - 6))
-        marks.lines.append(Line([(left, y), (MARGIN + _WIDTH, y)], RULE, 0.3))
+        marks.lines.append(_box(left, MARGIN + _WIDTH, y, 4, tint(colour, 0.06)))
         for one in (one for one in found if one.schema.family == family):
             start, stop = left + scale * one.notes[0].onset, left + scale * one.notes[-1].end
             marks.lines.append(_box(start, stop, y, 4, tint(colour, 0.3 + 0.7 * one.probability)))
@@ -63,7 +63,9 @@ def _roll(score: Score, one: Finding, colour: str, left: float, width: float) ->
     scale, step = width / float(stop - start), _ROLL / max(high - low, 20)
 
     def point(note: Note) -> tuple[float, float]:
-        return left + scale * max(note.onset - start, 0), 20 + step * (high - note.pitch.midi)
+        return left + scale * max(float(note.onset - start), 0), 20 + step * (
+            high - note.pitch.midi
+        )
 
     def box(note: Note, half: float, shade: str) -> Line:
         x, y = point(note)

@@ -1,7 +1,7 @@
 """The published task, and the thesis's classifier for it.
 
-The candidates are the published ones and the instances. Those of one variant that overlap in time,
-also by way of others, are a group. A group is true if it holds an instance.
+The candidates are the published ones and the instances. Those of one variant that overlap or touch
+in time, also by way of others, are a group. A group is true if it holds an instance.
 """
 
 from collections.abc import Sequence
@@ -10,23 +10,29 @@ import numpy as np
 
 from musicgram_schemata.corpus import Labels, Piece
 from musicgram_schemata.features import describe
-from musicgram_schemata.schemas import Schema
 from musicgram_schemata.model import SchemaModel
 from musicgram_schemata.regression import Examples, plain_regression
-from musicgram_schemata.surface import Floats, Ints, Surface
+from musicgram_schemata.schemas import Schema
+from musicgram_schemata.surface import TINY, Floats, Ints, Surface
 from musicgram_schemata.thesis import profiles, thesis_features
 from musicgram_schemata.training import Verdict
 
 
 class Candidates:
-    """The candidates for one variant in one piece, in order of time."""
+    """The candidates for one variant in one piece. Of `notes`, the instances come first.
 
-    def __init__(self, s: Surface, schema: Schema, notes: Ints, instances: int) -> None:
-        order = s.start[notes].min((1, 2)).argsort(kind="stable")
+    Each may be taken as `later` than it is written, as it is in a repeat.
+    """
+
+    def __init__(
+        self, s: Surface, schema: Schema, notes: Ints, instances: int, later: Floats | float = 0
+    ) -> None:
+        start, stop = s.onset[notes[:, 0]].min(1) + later, s.end[notes[:, -1]].max(1) + later
+        order = start.argsort(kind="stable")
         self.surface, self.schema = s, schema
         self.notes, self.truth = notes[order], order < instances
-        start, stop = s.start[self.notes].min((1, 2)), s.stop[self.notes].max((1, 2))
-        self._groups = np.flatnonzero([True, *(start[1:] >= np.maximum.accumulate(stop)[:-1])])
+        reached = np.maximum.accumulate(stop[order])
+        self._groups = np.flatnonzero(np.append(True, start[order][1:] > reached[:-1] + TINY))
         self.group_truth = np.logical_or.reduceat(self.truth, self._groups)
         by_stage = self.notes.transpose(1, 2, 0)
         self.table = np.array(list(thesis_features(s, by_stage).values()), np.float32)

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from musicgram_schemata.features import describe
-from musicgram_schemata.schemas import Schema
 from musicgram_schemata.model import SchemaModel
+from musicgram_schemata.schemas import Schema
 from musicgram_schemata.surface import Ints, Surface
 
 LIKELY = 0.25
@@ -41,8 +42,8 @@ def peaks(
             good = np.flatnonzero(scores >= floor)
             good = good[np.argsort(-scores[good], kind="stable")]
             best = good[np.unique(first[good] * len(surface.rank) + last[good], True)[1]]
-            rows = zip(*(column[best].tolist() for column in (scores, first, last)), strict=True)
-            own += [Peak(*row, schema, match) for row, match in zip(rows, notes[best], strict=True)]
+            columns = (column[best].tolist() for column in (scores, first, last))
+            own += map(Peak, *columns, repeat(schema), notes[best], strict=False)
     return [_standing(own, len(surface.rank)) for own in found]
 
 

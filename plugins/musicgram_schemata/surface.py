@@ -91,7 +91,7 @@ class Surface:
 
     def octaves(self, notes: Ints, others: Ints) -> Ints:
         """Return how many octaves each move spans. A sixth counts as one."""
-        return (abs(self.step[others] - self.step[notes]) + 2) // 7
+        return np.asarray((abs(self.step[others] - self.step[notes]) + 2) // 7)
 
     def _follow(self) -> None:
         """Relate each note to those before and after it."""
@@ -126,7 +126,7 @@ class Surface:
         self.place: Floats = np.cumsum([0, *duration / full])[own] + within / self.bar
         self.phase: Floats = ((within + lead[own]) / self.bar + TINY) % 1
         beats = ((within + lead[own]) / self.beat).tolist()
-        self.weight: Floats = np.array(list(map(_weight, beats, count[own].tolist())))
+        self.weight: Floats = np.array(list(map(_weight, beats, count[own].tolist(), strict=True)))
 
     def _sum_up(self) -> None:
         """Tabulate how long each pitch and pitch class has sounded before each moment."""

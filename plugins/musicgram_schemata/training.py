@@ -10,10 +10,10 @@ from musicgram import InputError
 from musicgram.kit import PathLike
 from musicgram_schemata.corpus import Labels, Piece, annotated, read_piece
 from musicgram_schemata.features import describe
-from musicgram_schemata.schemas import Schema, lexicon
 from musicgram_schemata.matcher import Matcher
 from musicgram_schemata.model import SchemaModel
 from musicgram_schemata.regression import Examples, plain_regression, regression
+from musicgram_schemata.schemas import Schema, lexicon
 from musicgram_schemata.search import Peak, peaks, spans
 from musicgram_schemata.surface import Flags, Floats, Ints
 
