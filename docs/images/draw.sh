@@ -1,6 +1,7 @@
 #!/bin/sh
 # Draw the pictures of the README and the docs, beside this file or in a given folder.
 set -e
+examples=$(cd "$(dirname "$0")/../examples" && pwd)
 cd "${1:-$(dirname "$0")}"
 cadence="C6 | C6 | D7 | D7 | Dm7 | G7 | C6 | C6"
 musicgram analyze --chords "$cadence" -o cadence.svg
@@ -11,3 +12,4 @@ musicgram analyze example:ballad -o ballad-tree.svg --view tree
 musicgram analyze example:bossa -o bossa-layers.svg --view layers
 musicgram analyze example:minor -o minor-spans.svg --view spans
 musicgram compare example:blues --model jazz --model pc+rhythm -o blues-compared.svg
+musicgram schemata find "$examples/galant.abc" -o galant-schemata.svg

@@ -92,7 +92,7 @@ def train_command(
 
     FOLDER holds musicxml/ and annotations/, as the DCML's schema annotation data does.
     """
-    layout = ("musicxml/*", "annotations/*/*", "groups/*/*")
+    layout = ("musicxml/*", "notelist/*", "annotations/*/*", "groups/*/*")
     check_output(output, *files, *(path for part in layout for path in Path(folder).glob(part)))
     with progress_bar("Training") as progress:
         model = train(folder, lexicon(*files), seed=seed, progress=progress)
@@ -112,7 +112,7 @@ def evaluate_command(
 ) -> None:
     """Cross-validate on labelled scores, beside the classifier of Finkensiep's thesis.
 
-    FOLDER holds musicxml/, annotations/ and groups/, as the DCML's schema annotation data does.
+    FOLDER holds musicxml/, annotations/, groups/ and notelist/: the DCML's schema data.
     """
     with progress_bar("Evaluating") as progress:
         outcome = evaluate(folder, lexicon(*files), folds=folds, seed=seed, progress=progress)

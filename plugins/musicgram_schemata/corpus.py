@@ -2,12 +2,15 @@
 
 ``musicxml/PIECE.xml`` is a score. ``annotations/VARIANT/PIECE_VARIANT.json`` has its instances of a
 variant, and ``groups/…`` the published candidates. With no annotation file, nothing is known.
+``notelist/PIECE.json`` has the notes as played, by which the published candidates are grouped.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -15,11 +18,22 @@ import numpy as np
 from musicgram import InputError, read_score
 from musicgram.kit import PathLike, located, read_file
 from musicgram_schemata.schemas import Schema
-from musicgram_schemata.surface import Ints, Surface
+from musicgram_schemata.surface import Floats, Ints, Surface
 
 type _Stages = list[list[str]]
 
-_LAYOUT = "Unpack musicxml/, annotations/ and groups/ into one folder, and name that."
+_MOST_PASSES = 8
+_LAYOUT = "Unpack the archives into one folder, and name that."
+
+
+class _Time(msgspec.Struct):
+    n: int
+    d: Annotated[int, msgspec.Meta(gt=0)]
+
+
+class _Note(msgspec.Struct):
+    id: str
+    on: _Time
 
 
 class _Annotations(msgspec.Struct):
@@ -49,11 +63,18 @@ class Labels:
 
 @dataclass
 class Piece:
-    """A movement, named like ``K279-1``, and its labels."""
+    """A movement, named like ``K279-1``, and its labels.
+
+    Attributes
+    ----------
+    played
+        The onsets of each note with repeats unfolded. Its last one fills up its row.
+    """
 
     name: str
     surface: Surface
     labels: dict[Schema, Labels]
+    played: Floats
 
     @property
     def work(self) -> str:
@@ -84,7 +105,17 @@ def read_piece(score: Path, files: dict[Schema, Path]) -> Piece:
     notes = surface.score.notes
     index = {head: place for place, note in enumerate(notes) for head in (note.id, *note.tied)}
     labels = {schema: _labels(surface, index, schema, path) for schema, path in files.items()}
-    return Piece(score.stem, surface, labels)
+    played = _played(surface, index, score.parents[1] / "notelist" / f"{score.stem}.json")
+    return Piece(score.stem, surface, labels, played)
+
+
+def _played(surface: Surface, index: dict[str, int], path: Path) -> Floats:
+    passes = defaultdict(list)
+    for note in _decoded(path, list[_Note]) if path.exists() else ():
+        passes[index.get(note.id)].append(4 * note.on.n / note.on.d)
+    rows = [sorted(passes[note]) or [onset] for note, onset in enumerate(surface.onset)]
+    width = min(max(map(len, rows)), _MOST_PASSES)
+    return np.array([(row + row[-1:] * width)[:width] for row in rows])
 
 
 def _labels(surface: Surface, index: dict[str, int], schema: Schema, path: Path) -> Labels:

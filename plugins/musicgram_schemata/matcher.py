@@ -72,7 +72,7 @@ class Matcher:
         everywhere = (self.surface.place + TINY) // BLOCK
         blocks = everywhere[opening.notes[:, 0]]
         for block in np.unique(blocks):
-            budget = int(self.beam.budget * max(np.count_nonzero(everywhere == block), 400))
+            budget = int(self.beam.budget * max(int((everywhere == block).sum()), 400))
             rows = opening._replace(notes=opening.notes[:, None]).take(blocks == block)
             for before, degrees in zip(schema.stages, schema.stages[1:], strict=False):
                 options = [self._extended(rows, degrees, new) for new in _struck(before, degrees)]

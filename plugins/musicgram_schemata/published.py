@@ -1,7 +1,7 @@
 """The published task, and the thesis's classifier for it.
 
 The candidates are the published ones and the instances. Those of one variant that overlap or touch
-in time, also by way of others, are a group. A group is true if it holds an instance.
+as played, also by way of others, are a group. A group is true if it holds an instance.
 """
 
 from collections.abc import Sequence
@@ -13,21 +13,16 @@ from musicgram_schemata.features import describe
 from musicgram_schemata.model import SchemaModel
 from musicgram_schemata.regression import Examples, plain_regression
 from musicgram_schemata.schemas import Schema
-from musicgram_schemata.surface import TINY, Floats, Ints, Surface
+from musicgram_schemata.surface import TINY, Floats, Ints
 from musicgram_schemata.thesis import profiles, thesis_features
 from musicgram_schemata.training import Verdict
 
 
 class Candidates:
-    """The candidates for one variant in one piece. Of `notes`, the instances come first.
+    """The candidates for one variant in one piece. Of `notes`, the instances come first."""
 
-    Each may be taken as `later` than it is written, as it is in a repeat.
-    """
-
-    def __init__(
-        self, s: Surface, schema: Schema, notes: Ints, instances: int, later: Floats | float = 0
-    ) -> None:
-        start, stop = s.onset[notes[:, 0]].min(1) + later, s.end[notes[:, -1]].max(1) + later
+    def __init__(self, piece: Piece, schema: Schema, notes: Ints, instances: int) -> None:
+        s, (start, stop) = piece.surface, played_spans(piece, notes)
         order = start.argsort(kind="stable")
         self.surface, self.schema = s, schema
         self.notes, self.truth = notes[order], order < instances
@@ -49,6 +44,17 @@ class Candidates:
         return [self.grouped(m.scores(self.schema, *described).astype(float)) for m in models]
 
 
+def played_spans(piece: Piece, matches: Ints) -> tuple[Floats, Floats]:
+    """Return when each match starts and stops, in the first of its most compact readings."""
+    notes = matches.reshape(len(matches), -1)
+    onsets = piece.played[notes][:, None]  # by match, reading, note and pass
+    nearest = abs(onsets - piece.played[notes[:, 0], :, None, None]).argmin(3, keepdims=True)
+    onsets = np.take_along_axis(onsets, nearest, 3)[..., 0]
+    start, stop = onsets.min(2), (onsets + piece.surface.duration[notes][:, None]).max(2)
+    best = np.arange(len(notes)), (stop - start).round(4).argmin(1)
+    return start[best], stop[best]
+
+
 def candidates(piece: Piece) -> list[Candidates]:
     """Return the published candidates of a piece."""
 
@@ -57,7 +63,7 @@ def candidates(piece: Piece) -> list[Candidates]:
         return labels.instances[:0] if others is None else np.vstack([labels.instances, others])
 
     return [
-        Candidates(piece.surface, schema, notes, len(labels.instances))
+        Candidates(piece, schema, notes, len(labels.instances))
         for schema, labels in piece.labels.items()
         if len(notes := both(labels))
     ]

@@ -1,22 +1,19 @@
 """The figures of docs/schemata.md: python tests/benchmarks/schemata.py FOLDER [PART...]
 
-FOLDER holds the DCML's schema annotation data. The parts are folds, repeats, unseen and speed.
+FOLDER holds the DCML's schema annotation data. The parts are folds, unseen and speed.
 """
 
-import json
 import sys
 import time
-from collections import defaultdict
 from copy import copy
 from functools import cache
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 
 from musicgram import read_score
 from musicgram_schemata import SchemaModel, evaluation, find
-from musicgram_schemata.published import Candidates
+from musicgram_schemata.published import candidates
 from musicgram_schemata.training import Study, fit
 
 FOLDER = Path(sys.argv[1])
@@ -31,32 +28,8 @@ def study():
 def folds():
     outcome = evaluation.cross_validate(study(), 5, lambda share: None)
     print(outcome, outcome.of(*SET_ASIDE), sep="\n\n")
-
-
-def repeats():
-    """Put each published candidate at random in one of the passes through its bars."""
-    random, groups = np.random.default_rng(0), []
-
-    def scattered(piece):
-        notes, passes = piece.surface.score.notes, defaultdict(set)
-        written = {note.id: float(note.onset) for note in notes}
-        for note in json.loads((FOLDER / f"notelist/{piece.name}.json").read_bytes()):
-            played = 4 * note["on"]["n"] / note["on"]["d"]
-            passes[note["id"]].add(round(played - written.get(note["id"], 0), 3))
-        found = []
-        for schema, labels in piece.labels.items():
-            both = np.vstack([labels.instances, labels.published])
-            ends = [(passes[notes[m.min()].id], passes[notes[m.max()].id]) for m in both]
-            ways = [sorted(first & last or first or {0}) for first, last in ends]
-            later = np.array([own[random.integers(len(own))] for own in ways])
-            if len(both):
-                found.append(Candidates(piece.surface, schema, both, len(labels.instances), later))
-                groups.append(len(found[-1].group_truth))
-        return found
-
-    with patch.object(evaluation, "candidates", scattered):
-        print(evaluation.cross_validate(study(), 5, lambda share: None))
-    print(sum(groups), "groups")
+    groups = (some.group_truth for one in study().pieces for some in candidates(one.piece))
+    print(sum(map(len, groups)), "groups")
 
 
 def unseen():
@@ -89,6 +62,6 @@ def speed():
     print("CPU seconds: median", sorted(times)[len(times) // 2], "most", max(times))
 
 
-for part in sys.argv[2:] or ["folds", "repeats", "unseen", "speed"]:
+for part in sys.argv[2:] or ["folds", "unseen", "speed"]:
     print(f"\n{part}")
-    {"folds": folds, "repeats": repeats, "unseen": unseen, "speed": speed}[part]()
+    {"folds": folds, "unseen": unseen, "speed": speed}[part]()

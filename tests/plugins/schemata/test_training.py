@@ -13,6 +13,7 @@ from musicgram.kit import coloured
 from musicgram_schemata import SchemaModel, evaluate, evaluation, find, lexicon, training
 from musicgram_schemata.corpus import annotated, read_piece
 from musicgram_schemata.matcher import Matcher
+from musicgram_schemata.published import played_spans
 from musicgram_schemata.regression import Examples, plain_regression
 
 PIECES = "A-1", "A-2", "B-1", "C-1", "D-1"
@@ -117,6 +118,17 @@ def test_a_damaged_folder(damage, message, run, folder):
     damage(folder)
     result = run("schemata", "evaluate", folder)
     assert result.status == 1 and message in result.err
+
+
+def test_a_published_candidate_may_cross_a_repeat(folder):
+    notes = read_score(folder / "musicxml/A-1.xml").notes
+    twice = [(note.id, note.onset + start) for start in (0, 46) for note in notes]
+    listed = [{"id": id_, "on": {"n": t.numerator, "d": 4 * t.denominator}} for id_, t in twice]
+    (folder / "notelist").mkdir()
+    (folder / "notelist/A-1.json").write_text(json.dumps(listed))
+    piece = read_piece(folder / "musicxml/A-1.xml", {})
+    start, stop = played_spans(piece, np.array([[[-1], [0]], [[0], [1]]]))
+    assert (start.tolist(), stop.tolist()) == ([43, 0], [47, 2])
 
 
 def test_regression_recovers_weights():
