@@ -15,4 +15,5 @@ musicgram compare example:blues --model jazz --model pc+rhythm -o blues-compared
 musicgram chordtones show --type M --type m --type Mm7 --type o7 -o chordtones-profiles.svg
 musicgram chordtones label example:blues -o chordtones-blues.svg
 musicgram raga analyze --mode multani "7, 1 b3 #4 5 #4 7 b6 5 #4 b3 b2 1" -o raga.svg
+musicgram protovoices analyze "$examples/phrase.abc" -o protovoices.svg
 musicgram schemata find "$examples/galant.abc" -o galant-schemata.svg

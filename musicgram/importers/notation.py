@@ -50,7 +50,13 @@ def read_score(source: ScoreSource, *, chords: bool = False) -> Score:
         if os.path.isdir(name):
             raise InputError("this is a folder. Name a score in it.")
         score = score_of(_musicxml(content_of(name), Path(name).suffix.lower()))
-    return replace(score, source=name, title=score.title or Path(name).stem)
+    untitled = score.title in (
+        "",
+        "Title",
+        "Untitled score",
+        Path(name).name,
+    )  # as editors leave it
+    return replace(score, source=name, title=Path(name).stem if untitled else score.title)
 
 
 def read_scores(source: ScoreSource, *, chords: bool = False) -> Iterator[Score | MusicgramError]:

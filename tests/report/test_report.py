@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import musicgram as mg
+import musicgram_protovoices as pv
 from helpers import HOSTILE, disguised, program
+from protovoice_pieces import SUSPENSION, piece
 
 FIGURES = "sheet", "dependencies", "tree"
 CHORDS = "Cmaj7 | A7 | Dm7 | G7 | Em7 A7 | Dm7 Db7 | Cmaj7"
@@ -176,3 +178,19 @@ def test_index_of_a_collection(output, index, run, visit, tmp_path):
     page.fill("#search", "index e")
     titles.click()
     expect(page.locator("h1")).to_have_text("<b>Index é#?")
+
+
+def test_page_of_protovoices(visit, tmp_path):
+    analysis = pv.analyze(piece(SUSPENSION, " ".join(HOSTILE)))
+    page = visit(analysis.write(tmp_path / "voices.html"))
+    heads = page.locator("#scores > figure:not([hidden]) .notehead")
+    expect(heads).to_have_count(7)
+    expect(page.locator("#picture .reduced")).to_have_count(0)
+    page.locator("#level").press("End")
+    expect(page.locator("#kept")).to_have_text("Level 0: 1 of 4 slices")
+    expect(heads).to_have_count(2)
+    expect(page.locator("#picture .reduced")).to_have_count(2)
+    page.locator("#tempo").fill("400")
+    page.locator("#play").click()
+    expect(page.locator("#play")).to_have_text("Play")
+    assert sorted(page.evaluate("struck")) == [0, 4]

@@ -70,11 +70,15 @@ class Protovoices:
     def unsplit(
         self, left: Content, before: Lines, middle: Content, after: Lines, right: Content
     ) -> Iterator[tuple[Lines, Split]]:
-        options = [
-            (list(_explanations(set(left), before, child, after, set(right))), copies)
-            for child, copies in Counter(middle).items()
-        ]
-        self._spend(prod(comb(len(own) + copies - 1, copies) for own, copies in options))
+        options = []
+        for child, copies in Counter(middle).items():
+            own = list(_explanations(set(left), before, child, after, set(right)))
+            if copies == 1:  # nothing else can make the edges that it has
+                lefts = {a for a, b in (*before.regular, *before.passing) if b == child}
+                rights = {b for a, b in (*after.regular, *after.passing) if a == child}
+                own = [one for one in own if lefts <= {one.left} and rights <= {one.right}]
+            options.append((own, copies))
+        self._spend(len(middle) * prod(comb(len(own) + n - 1, n) for own, n in options))
         for chosen in product(*(combinations_with_replacement(*own) for own in options)):
             split = tuple(chain(*chosen))
             if _makes(split, before, "PassingRight", 0) and _makes(split, after, "PassingLeft", 1):

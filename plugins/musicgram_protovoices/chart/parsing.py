@@ -151,7 +151,7 @@ class _Chart[V]:
         span: tuple[int, int],
     ) -> list[tuple[Hashable, V]]:  # fmt: skip
         """List the parents of two transitions, each with the sum of its splits."""
-        self._spend(10)
+        self._spend(8 * len(middle))
         sums: dict[Hashable, V] = {}
         for parent, split in self._rules.unsplit(left, before, middle, after, right):
             value = self._lift(split, span)

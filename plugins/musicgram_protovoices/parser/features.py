@@ -22,6 +22,7 @@ def unspread_features(reducer: Reducer, move: Unspread) -> Features:
     broken = sum(surface.place[a] != surface.place[b] for a, b in gap.regular)
     bits, bar = (whole.bits, left.bits, right.bits), surface.bar
     thinner = min(len(left.voices), len(right.voices))
+    long = max(0, _within(log2(whole.span / surface.bar_length[whole.first])))
     return {
         "bias": 1,
         "voices that step": min(steps, 3),
@@ -71,6 +72,11 @@ def unspread_features(reducer: Reducer, move: Unspread) -> Features:
         "following is longer": _longer(following, right),
         "first": not previous,
         "last": not following,
+        "last, not tonic": not following and whole.tonic < 0.999,
+        "long, not tonic": long * (whole.tonic < 0.999),
+        "long, further from a triad": long * min(_rise(*map(outside_triad, bits)), 2),
+        "over a split, further from a triad": gap.depth > 0
+        and _rise(*map(outside_triad, bits)) > 0,
         "whole piece": not previous and not following,
         "left is enclosed": _enclosed(previous, left, right),
         "right is enclosed": _enclosed(left, right, following),

@@ -17,7 +17,7 @@ from musicgram_protovoices.parser.surface import Surface
 
 type Features = dict[str, float]
 
-_PARENTS = 4  # on each side, the nearest in register, besides those with an edge
+_PARENTS = 3  # on each side, the nearest in register, besides those with an edge
 
 
 def weigh(features: Features, weights: Mapping[str, float]) -> float:

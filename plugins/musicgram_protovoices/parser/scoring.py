@@ -21,12 +21,12 @@ from musicgram_protovoices.parser.readings import Features, Reader, Reading, wei
 from musicgram_protovoices.parser.search import Made, best_first
 from musicgram_protovoices.parser.weights import Learned
 
-_SAMPLES, _HEAT = 24, 2.0
+_SAMPLES, _HEAT = 20, 2.0
 _SAMPLED = 0.35  # the say of the samples, against that of the pairs
 _WORTH = 0.25  # a link that is more probable than this adds to the expected F1
 _PULL, _READING_PULL = 5.0, 15.0  # of likely links on moves and on readings
 _PLAUSIBLE = 0.05  # the say of the moves' own scores in choosing between derivations
-_EFFORT, _TRIES = 1500, 60  # a short piece is searched many times, up to so many slices in all
+_EFFORT, _TRIES = 1000, 60  # a short piece is searched more often, up to so many slices in all
 
 
 def describe(reducer: Reducer, reader: Reader, move: Move) -> tuple[Features, Made] | None:
@@ -45,6 +45,7 @@ class Search:
     def __init__(self, reducer: Reducer, learned: Learned, seed: int) -> None:
         self._reducer, self._learned, self._random = reducer, learned, Random(seed)
         self._reader, self._pairs = Reader(reducer.surface, learned.readings), Pairs(reducer)
+        self._tries = min(_TRIES, _EFFORT // reducer.surface.size)
         self._note = reducer.surface.note
         self._first, self._last = self._pairs.first.tolist(), self._pairs.last.tolist()
         self._odds: dict[Move, float | None] = {}
@@ -79,21 +80,19 @@ class Search:
             doubt = np.logaddexp(0, [-(self._odds[made.move] or 0) for made in done]).sum()
             return sum(gain(made.readings) for made in done) - _PLAUSIBLE * float(doubt)
 
-        tries = min(_TRIES, _EFFORT // self._reducer.surface.size)
-
         def attempt(heat: float) -> list[Made]:
             return best_first(self._reducer, lambda move: self._shaken(worth(move), heat), choose)
 
-        return max(map(attempt, [0, *np.linspace(0.5, 3, tries).tolist()]), key=merit)
+        return max(map(attempt, [0, *np.linspace(0.5, 3, self._tries).tolist()]), key=merit)
 
     def _link_probabilities(self) -> dict[Link, float]:
-        seen = Counter[Link]()
-        for _ in range(_SAMPLES):
+        seen, samples = Counter[Link](), _SAMPLES + self._tries
+        for _ in range(samples):
             done = best_first(
                 self._reducer, lambda m: self._shaken(self._score(m), _HEAT), self._best.__getitem__
             )
             seen.update({link for _, own in done for one in own for link in one.links(self._note)})
-        likely = {link: _SAMPLED * count / _SAMPLES for link, count in seen.items()}
+        likely = {link: _SAMPLED * count / samples for link, count in seen.items()}
         for pairs, table in self._pairs.batches():
             shares = (1 - _SAMPLED) * self._learned.link_probabilities(table)
             kept = shares > 0.002

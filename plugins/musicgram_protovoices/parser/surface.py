@@ -66,8 +66,9 @@ class Surface:
     def _tonic(self, sounding: Array) -> Array:
         votes = self.profile + (sounding[-1] > 0) + 0.3 * (sounding[0] > 0)
         bass = min(self.numbers[-1], key=lambda tone: tone.height.midi)
-        votes[self.place[self.numbers[-1][bass]]] += 1
-        tonic: Array = TRIADS[np.argmax(TRIADS @ votes)]
+        last = self.place[self.numbers[-1][bass]]
+        on_last = TRIADS[:, last] * TRIADS[:, min(last + 1, WIDTH - 1)]  # it is their root
+        tonic: Array = TRIADS[np.argmax(TRIADS @ votes + TRIADS[:, last] + on_last)]
         return tonic
 
     def _chords(self, sounding: Array, middles: Array) -> Array:
