@@ -5,6 +5,7 @@ Each public name is imported when it is first used, so that the command line sta
 
 lazy from musicgram.analysis import Analysis
 lazy from musicgram.analyzing import analyze, generate
+lazy from musicgram.collection import analyze_all
 lazy from musicgram.comparison import Comparison, compare
 lazy from musicgram.errors import (
     ChordSymbolError,
@@ -86,9 +87,9 @@ __all__ = [
     "MusicgramError", "NoParseError", "Note", "NotePitch", "OutputError", "Parser", "Pitch",
     "PluginError", "Prior", "Product", "Question", "Register", "Registry", "Rule", "Score",
     "Semiring", "Step", "Training", "Tree", "Trial", "Tune", "UnknownNameError", "WideGrammar",
-    "WrittenChord", "analyze", "boundaries", "compare", "dependency_accuracy", "evaluate",
-    "evaluate_all", "examples", "generate", "harmonies", "hookimpl", "k_best", "load_model",
-    "paired_bootstrap", "parse", "parse_symbol", "read", "read_all", "read_chords", "read_corpus",
-    "read_score", "read_scores", "readings", "sample_sequences", "sampling", "train",
+    "WrittenChord", "analyze", "analyze_all", "boundaries", "compare", "dependency_accuracy",
+    "evaluate", "evaluate_all", "examples", "generate", "harmonies", "hookimpl", "k_best",
+    "load_model", "paired_bootstrap", "parse", "parse_symbol", "read", "read_all", "read_chords",
+    "read_corpus", "read_score", "read_scores", "readings", "sample_sequences", "sampling", "train",
     "tree_accuracy", "with_heads",
 ]  # fmt: skip

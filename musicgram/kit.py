@@ -5,6 +5,7 @@ subcommands takes them by ``lazy from musicgram.kit import …``.
 """
 
 lazy from musicgram.cli.console import progress_bar, warn
+lazy from musicgram.cli.options import jobs_options
 lazy from musicgram.cli.results import each_input, print_result
 lazy from musicgram.errors import located, suggest
 lazy from musicgram.exporters.colouring import coloured
@@ -34,12 +35,13 @@ lazy from musicgram.rendering.markup import text as html_text
 lazy from musicgram.rendering.text import printable
 lazy from musicgram.report.notation import engrave
 lazy from musicgram.report.page import page, page_data, player_script
+lazy from musicgram.sharing.jobs import share_out, workers
 
 __all__ = [
     "BLUE", "FAINT", "INK", "MARGIN", "ORANGE", "RULE", "Drawing", "Label", "Line", "Part",
     "PathLike", "ScoreSource", "check_output", "coloured", "draw_on", "each_input", "engrave",
-    "extension", "figure_bytes", "html_text", "inline_svg", "located", "open_state", "page",
-    "page_data", "picture_bytes", "player_script", "print_result", "printable", "progress_bar",
-    "quality_tones", "read_file", "save_state", "suggest", "text_of", "tikz_bytes", "tint", "warn",
-    "with_signs", "write_file",
+    "extension", "figure_bytes", "html_text", "inline_svg", "jobs_options", "located", "open_state",
+    "page", "page_data", "picture_bytes", "player_script", "print_result", "printable",
+    "progress_bar", "quality_tones", "read_file", "save_state", "share_out", "suggest", "text_of",
+    "tikz_bytes", "tint", "warn", "with_signs", "workers", "write_file",
 ]  # fmt: skip

@@ -13,6 +13,7 @@ from musicgram.learning.grammar_model import GrammarModel
 from musicgram.learning.library import CorpusLike, ModelLike, load_model
 from musicgram.learning.model import Model
 from musicgram.registry import Registry, installed
+from musicgram.sharing.jobs import Jobs
 lazy from musicgram.rendering.markup import scores_html
 lazy from musicgram.rendering.tables import league_text
 
@@ -71,6 +72,7 @@ def evaluate_all(
     *,
     cv: int | Literal["loo"] | None = None,
     evaluators: Iterable[str | Evaluator] = DEFAULT_EVALUATORS,
+    jobs: Jobs = None,
     registry: Registry | None = None,
 ) -> League:
     """Score several models on the same tunes, as `evaluate` scores one."""
@@ -81,7 +83,7 @@ def evaluate_all(
     tunes, names = read_corpus(corpus), [model.name for model in loaded]
     evaluations = []
     for number, (model, source) in enumerate(zip(loaded, given, strict=True), 1):
-        result = evaluate(tunes, model, cv=cv, evaluators=evaluators, registry=registry)
+        result = evaluate(tunes, model, cv=cv, evaluators=evaluators, jobs=jobs, registry=registry)
         if names.count(model.name) > 1:  # as two saved models of one design are called alike
             name = f"{model.name} {number}" if isinstance(source, Model) else str(source)
             result = replace(result, model=name)

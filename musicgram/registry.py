@@ -5,6 +5,7 @@ import re
 import sys
 import traceback
 import warnings
+import zlib
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
@@ -13,6 +14,7 @@ from importlib.metadata import entry_points
 from importlib.util import module_from_spec
 from pathlib import Path
 from pkgutil import resolve_name
+from types import ModuleType
 from typing import Any, NamedTuple, cast
 
 import pluggy
@@ -43,6 +45,27 @@ class Entry(NamedTuple):
     thing: Any
 
 
+class PluginFile(NamedTuple):
+    """A plugin's file as it was read, so that a worker can run it without having it."""
+
+    path: str
+    code: bytes
+
+    @property
+    def module(self) -> str:
+        """A name that hides no other module, nor another state of this file."""
+        stem = re.sub(r"\W", "_", Path(self.path).stem)
+        return f"musicgram_plugin_{stem}_{zlib.crc32(os.fsencode(self.path) + self.code):x}"
+
+    def run(self) -> ModuleType:
+        """Run it as a module."""
+        module = module_from_spec(ModuleSpec(self.module, SourceFileLoader(self.module, self.path)))
+        vars(module).update(__file__=self.path, __plugin_file__=self)
+        sys.modules[self.module] = module  # dataclasses and pickle look for it there
+        exec(compile(self.code, self.path, "exec"), vars(module))
+        return module
+
+
 class Registry:
     """All that the installed plugins, and some more, have registered.
 
@@ -67,6 +90,7 @@ class Registry:
         self.failures: dict[str, PluginError] = {}
         self._entries: dict[tuple[str, str], Entry] = {}
         self._remembered: dict[Hashable, Any] = {}
+        self._extra: dict[str, object] = {}
         # Built-in plugins load first, so that it is the newcomer that fails when names clash.
         points = entry_points(group="musicgram")
         for point in sorted(
@@ -76,7 +100,11 @@ class Registry:
         for plugin in plugins:
             is_file = isinstance(plugin, str | os.PathLike)
             name = str(plugin) if is_file else getattr(plugin, "__name__", type(plugin).__name__)
-            self._add(name, partial(_load, plugin))
+            if loaded := self._add(name, partial(_load, plugin)):
+                self._extra[name] = loaded
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (self._extra,)  # another process has the installed plugins itself
 
     def entries(self) -> list[Entry]:
         """List everything, by kind and then in the order of registration."""
@@ -118,7 +146,7 @@ class Registry:
             self._remembered[key] = make()
         return cast(T, self._remembered[key])
 
-    def _add(self, plugin: str, load: Callable[[], object]) -> None:
+    def _add(self, plugin: str, load: Callable[[], object]) -> object:
         added: dict[tuple[str, str], Entry] = {}
 
         def register(kind: str, name: str, thing: Any) -> None:
@@ -133,7 +161,7 @@ class Registry:
             with _blaming(plugin):
                 manager = pluggy.PluginManager("musicgram")
                 manager.add_hookspecs(hookspecs)
-                manager.register(load(), plugin)
+                manager.register(loaded := load(), plugin)
                 manager.check_pending()
                 for kind in _KINDS:
                     getattr(manager.hook, f"register_{kind}s")(register=partial(register, kind))
@@ -141,8 +169,16 @@ class Registry:
                     raise PluginError("it registers nothing. Mark its hooks @musicgram.hookimpl.")
         except PluginError as error:
             self.failures[plugin] = error
-        else:
-            self._entries |= added
+            return None
+        self._entries |= added
+        return loaded
+
+
+def _rebuilt(extra: dict[str, object]) -> Registry:
+    registry = Registry()
+    for name, plugin in extra.items():
+        registry._extra[name] = registry._add(name, partial(_load, plugin))
+    return registry
 
 
 @cache
@@ -159,12 +195,18 @@ def describe(error: BaseException) -> str:
     text = " ".join(str(error).split())
     if isinstance(error, MusicgramError | pluggy.PluginValidationError):
         return text
-    frames = traceback.extract_tb(error.__traceback__)
+    frames = frames_of(error)
     # The line that a plugin's author can mend is the last one outside libraries and the host.
     libraries = (sys.base_prefix, sys.prefix, str(Path(__file__).parent) + os.sep, "<")
-    own = [frame for frame in frames if not frame.filename.startswith(libraries)] or frames
-    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})"
+    own = [frame for frame in frames if not frame[0].startswith(libraries)] or frames
+    place = f" ({Path(own[-1][0]).name}, line {own[-1][1]})"
     return f"{type(error).__name__}: {text}{'' if isinstance(error, SyntaxError) else place}"
+
+
+def frames_of(error: BaseException) -> list[tuple[str, int | None]]:
+    """Return the files and lines that an error has passed, in a worker if it comes from one."""
+    here = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    return getattr(error, "worker_frames", here)
 
 
 @contextmanager
@@ -189,13 +231,5 @@ def _checked(entry: Entry) -> Entry:
 
 
 def _load(plugin: PathLike | object) -> object:
-    """Run a plugin's file as a module, under a name that hides no other module."""
-    if not isinstance(plugin, str | os.PathLike):
-        return plugin
-    path = Path(plugin)
-    loader = SourceFileLoader(f"musicgram_plugin_{path.stem}", str(path))
-    module = module_from_spec(ModuleSpec(loader.name, loader))
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # dataclasses and pickle look for it there
-    exec(compile(read_file(path), path, "exec"), module.__dict__)
-    return module
+    is_file = isinstance(plugin, str | os.PathLike)
+    return PluginFile(str(plugin), read_file(cast(PathLike, plugin))).run() if is_file else plugin

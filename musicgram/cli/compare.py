@@ -9,7 +9,7 @@ import click
 import musicgram
 from musicgram.cli import options
 from musicgram.cli.console import warn
-from musicgram.cli.inputs import Inputs, takes_inputs
+from musicgram.cli.inputs import Inputs, changed, takes_inputs
 from musicgram.files import check_target, identities
 lazy from musicgram.analysis import View
 lazy from musicgram.rendering.records import json_line
@@ -46,11 +46,13 @@ def compare(
     or by --group, --depends or --alternative, which hold for B alone. If that one has a tree of
     its own, A is that tree and B the model's.
     """
-    readings = list(islice(inputs.readings(reference=reference), 3))
+    readings = [one for _, one in islice(inputs.pieces(reference=reference, eager=True), 3)]
     for reading in readings:
         if isinstance(reading, musicgram.MusicgramError):
             raise reading
-    sheets = [inputs.changed(one) for one in readings if isinstance(one, musicgram.LeadSheet)]
+    sheets = [
+        changed(one, inputs.changes) for one in readings if isinstance(one, musicgram.LeadSheet)
+    ]
     if len(sheets) > 2 or len(models) > 2:
         raise click.UsageError("There are more than two tunes or models. Name two, or a --tune.")
     own = len(sheets) == 1 and len(models) < 2 and sheets[0].findings is not None

@@ -19,6 +19,7 @@ lazy from musicgram.pictures.plots import league_figure
 lazy from musicgram.rendering.records import json_line
 lazy from musicgram.rendering.tables import gain_text, league_rows, to_csv
 lazy from musicgram.rendering.terminal import table
+lazy from musicgram.sharing.jobs import Jobs
 
 
 def _folds(context: click.Context, option: click.Parameter, text: str | None) -> int | str | None:
@@ -55,6 +56,7 @@ def _folds(context: click.Context, option: click.Parameter, text: str | None) ->
     help="Also write a .csv or .json, or plot a .svg, .png or .pdf.",
 )
 @options.as_json
+@options.jobs_options
 @click.pass_obj
 def evaluate(
     registry: Registry,
@@ -66,6 +68,7 @@ def evaluate(
     against: str | None,
     output: str | None,
     as_json: bool,
+    jobs: Jobs,
 ) -> None:
     """Score models against reference trees.
 
@@ -81,8 +84,9 @@ def evaluate(
         chosen = [musicgram.load_model(model, registry=registry) for model in chosen]
         grammars = [one for one in chosen if isinstance(one, musicgram.GrammarModel)] or chosen
         chosen = [musicgram.load_model(m, **design) if m in grammars else m for m in chosen]
+    evaluators = evaluators or DEFAULT_EVALUATORS
     league = musicgram.evaluate_all(
-        corpus, chosen, cv=cv, evaluators=evaluators or DEFAULT_EVALUATORS, registry=registry
+        corpus, chosen, cv=cv, evaluators=evaluators, jobs=jobs, registry=registry
     )
     records, rows = league.to_dicts(), []
     for record, result in zip(records, league.evaluations, strict=True) if others else ():

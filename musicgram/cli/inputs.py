@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import wraps
@@ -12,16 +12,14 @@ import click
 
 import musicgram
 from musicgram.cli import options
-from musicgram.cli.console import ARGUMENTS, as_error, complain, warn
-from musicgram.errors import InputError, MusicgramError, NoParseError, located
+from musicgram.cli.console import ARGUMENTS, as_error
+from musicgram.errors import InputError, MusicgramError
 from musicgram.registry import Registry
 lazy from musicgram import LeadSheet
-lazy from musicgram.importers.base import Reading
+lazy from musicgram.collection import Piece, Reader
 lazy from musicgram.importers.corpora import jht_path
 lazy from musicgram.importers.folders import files_of
 lazy from musicgram.music.findings import Findings
-lazy from musicgram.rendering.records import error_record, json_line
-lazy from musicgram.rendering.terminal import partial_text
 
 _TYPED = "--chords"
 
@@ -44,89 +42,57 @@ class Inputs:
         files = [file for name in self.names for file in self._files_of(name)]
         return [str(jht_path()) if file == "jht" else file for file in files]
 
-    def readings(self, *, reference: bool = False) -> Iterator[Reading]:
-        """Yield each tune that is wanted, or the error that stands in its place.
+    def pieces(self, *, reference: bool = False, eager: bool) -> Iterator[tuple[float, Piece]]:
+        """Yield each tune that is wanted, or its error, after the share that is done with it.
 
-        With `reference`, only the tunes that have a tree, each with that as its findings.
+        With `reference`, only the tunes that have a tree, each with that as its findings. Unless
+        it is `eager`, a file may be left unread.
         """
         missing, seen = {title.casefold(): title for title in self.titles}, set()
         wanted = set(missing)
-        for reading in self._all(reference):
-            if isinstance(reading, MusicgramError) or not wanted:
-                yield reading
-            elif (title := reading.title.casefold()) in wanted:
+        for share, piece in self._all(reference, Reader(self.registry, eager or bool(wanted))):
+            if not wanted or not isinstance(piece, LeadSheet):
+                yield share, piece
+            elif (title := piece.title.casefold()) in wanted:
                 missing.pop(title, None)
-                yield reading
+                yield share, piece
             else:
-                seen.add(reading.title)
+                seen.add(piece.title)
         for title in missing.values():
             near = "".join(f"Did you mean {one!r}?" for one in get_close_matches(title, seen, 1))
             cause = f"no tune{' with a tree' * reference} is called {title!r}."
-            yield InputError(f"{cause} {near or 'Check the title.'}", "--tune")
+            yield 1, InputError(f"{cause} {near or 'Check the title.'}", "--tune")
 
-    def _all(self, reference: bool) -> Iterator[Reading]:
+    def _all(self, reference: bool, reader: Reader) -> Iterator[tuple[float, Piece]]:
         typed = [(text, True) for text in self.chords]
+        done, count = 0, len(typed) + sum(len(self._files_of(name)) for name in self.names)
         for text, is_typed in _as_written([(name, False) for name in self.names] + typed):
             for name in [_TYPED] if is_typed else self._files_of(text):
                 try:
+                    pieces: Iterable[tuple[float, Piece]]
                     if reference:
-                        for sheet, tree in musicgram.read_corpus([] if is_typed else name):
-                            yield replace(sheet, source=name, findings=Findings(tree, "reference"))
+                        pieces = _references(name, [] if is_typed else name)
                     elif is_typed:
-                        yield replace(musicgram.read_chords(text), source=name)
+                        pieces = [(1, replace(musicgram.read_chords(text), source=name))]
                     else:
-                        yield from musicgram.readings(name, registry=self.registry)
+                        pieces = reader.pieces(name)
+                    for share, piece in pieces:
+                        yield (done + share) / count, piece
                 except Exception as error:
-                    yield _at(name, as_error(error))
+                    yield (done + 1) / count, _at(name, as_error(error))
+                done += 1
 
     def _files_of(self, name: str) -> list[str]:
         if name not in self._listed:  # once, so that an output is never taken for an input
             self._listed[name] = files_of(name, self.registry.working("importer"))
         return self._listed[name]
 
-    def each(
-        self,
-        work: Callable[[LeadSheet], tuple[str, Sequence[str]]],
-        readings: Iterator[Reading] | None = None,
-        finish: Callable[[], None] = lambda: None,
-    ) -> None:
-        """Print the text and the warnings that `work` returns for each tune, or its error."""
-        failed, gap = False, ""
-        for reading in readings or self.readings():
-            try:
-                if isinstance(reading, MusicgramError):
-                    raise reading
-                text, warnings = self._attempt(work, reading)
-            except MusicgramError as error:
-                failed = True
-                complain(str(error))
-                if self.as_json:
-                    click.echo(json_line(error_record(error)))
-                elif isinstance(error, NoParseError) and error.partial:
-                    click.echo(partial_text(error.partial))
-                continue
-            if text:
-                click.echo(gap + text)
-            if not self.as_json:
-                gap = "\n" if "\n" in text else ""
-                for warning in warnings:
-                    warn(warning, reading.source)
-        finish()
-        if failed:
-            raise click.exceptions.Exit(1)
 
-    def changed(self, sheet: LeadSheet) -> LeadSheet:
-        """Return a tune with the key and the ending that the options give it."""
-        if sheet.prepared and self.changes.get("turnaround", sheet.turnaround) != sheet.turnaround:
-            raise InputError("its ending is settled. Give --ending with the chart itself.")
-        return replace(sheet, **self.changes)
-
-    def _attempt(self, work: Callable[[LeadSheet], Any], sheet: LeadSheet) -> Any:
-        with located(sheet.source):
-            try:
-                return work(self.changed(sheet))
-            except Exception as error:
-                raise as_error(error) from None
+def changed(sheet: LeadSheet, changes: dict[str, Any]) -> LeadSheet:
+    """Return a tune with the key and the ending that the options give it."""
+    if sheet.prepared and changes.get("turnaround", sheet.turnaround) != sheet.turnaround:
+        raise InputError("its ending is settled. Give --ending with the chart itself.")
+    return replace(sheet, **changes)
 
 
 def takes_inputs(command: Callable[..., None]) -> Callable[..., None]:
@@ -152,6 +118,12 @@ def takes_inputs(command: Callable[..., None]) -> Callable[..., None]:
         command(inputs, **given)
 
     return gathered
+
+
+def _references(name: str, corpus: Any) -> Iterator[tuple[float, LeadSheet]]:
+    tunes = musicgram.read_corpus(corpus)
+    for done, (sheet, tree) in enumerate(tunes, 1):
+        yield done / len(tunes), replace(sheet, source=name, findings=Findings(tree, "reference"))
 
 
 def _as_written(inputs: list[tuple[str, bool]]) -> list[tuple[str, bool]]:

@@ -84,6 +84,30 @@ def design(command: Callable[..., None]) -> Callable[..., None]:
     return gathered
 
 
+def jobs_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add ``--jobs`` and ``--dask``, and pass either on as `jobs`, which is None without them."""
+
+    @click.option(
+        "--jobs", callback=count_or_all, metavar="N|all",
+        help="Share the work among N processes, or one for each core.",
+    )  # fmt: skip
+    @click.option("--dask", metavar="ADDRESS", help="Share it on a dask cluster: tcp://HOST:PORT.")
+    @wraps(command)
+    def gathered(*first: Any, jobs: int | str | None, dask: str | None, **given: Any) -> None:
+        if dask is not None and jobs:
+            raise click.UsageError("A cluster has its own workers. Drop --jobs or --dask.")
+        command(*first, jobs=-1 if jobs == "all" else jobs or dask or None, **given)
+
+    return gathered
+
+
+def count_or_all(context: click.Context, option: click.Parameter, text: str | None) -> Any:
+    """Read an option that is a number from 1 up, or ``all``."""
+    if text is None or text.lower() == "all":
+        return text and "all"
+    return click.IntRange(1)(text, option, context)
+
+
 def load(model: str | None, registry: Registry, **design: Any) -> Model:
     """Return the model that ``--model`` names, having printed its warnings."""
     loaded = musicgram.load_model(model, **design, registry=registry)

@@ -8,12 +8,7 @@ import musicgram
 from musicgram.cli import options
 from musicgram.cli.console import progress_bar, warn
 from musicgram.registry import Registry
-
-
-def _count_or_all(context: click.Context, option: click.Parameter, text: str | None) -> Any:
-    if text is None or text.lower() == "all":
-        return text and "all"
-    return click.IntRange(1)(text, option, context)
+lazy from musicgram.sharing.jobs import Jobs
 
 
 @click.command()
@@ -24,10 +19,13 @@ def _count_or_all(context: click.Context, option: click.Parameter, text: str | N
 @click.option("--unsupervised", is_flag=True, help="Learn from the tunes that have no tree.")
 @click.option("--with-trees", is_flag=True, default=None, help="Learn from the trees as well.")
 @click.option(
-    "--tunes", callback=_count_or_all, metavar="N|all", help="How many of the shortest (300)."
+    "--tunes",
+    callback=options.count_or_all,
+    metavar="N|all",
+    help="How many of the shortest (300).",
 )
 @click.option(
-    "--batch", callback=_count_or_all, metavar="N|all",
+    "--batch", callback=options.count_or_all, metavar="N|all",
     help="The tunes in each step (30). With all, it is coordinate ascent.",
 )  # fmt: skip
 @click.option("--epochs", type=click.IntRange(1), help="How often each tune is seen (5).")
@@ -36,6 +34,7 @@ def _count_or_all(context: click.Context, option: click.Parameter, text: str | N
     "--samples", type=click.IntRange(1), help="Estimate counts from so many trees a tune."
 )
 @options.seed
+@options.jobs_options
 @click.pass_obj
 def train(
     registry: Registry,
@@ -46,6 +45,7 @@ def train(
     design: dict[str, Any],
     unsupervised: bool,
     seed: int,
+    jobs: Jobs,
     **given: Any,
 ) -> None:
     """Train a model, and save it.
@@ -65,10 +65,10 @@ def train(
         how = musicgram.Induction(**settings, seed=seed)
         with progress_bar("Learning") as bar:
             trained = musicgram.train(
-                corpus, loaded, unsupervised=how, progress=bar, registry=registry
+                corpus, loaded, unsupervised=how, progress=bar, jobs=jobs, registry=registry
             )
     else:
-        trained = musicgram.train(corpus, loaded, seed=seed)
+        trained = musicgram.train(corpus, loaded, seed=seed, jobs=jobs)
     for warning in trained.warnings:
         warn(warning)
     trained.save(output)

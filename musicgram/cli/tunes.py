@@ -1,7 +1,6 @@
 """The subcommands that work tune by tune. Their imports wait, so that ``--help`` is quick."""
 
 from collections.abc import Sequence
-from itertools import chain, islice
 from typing import Any
 
 import click
@@ -12,7 +11,9 @@ from musicgram.cli.inputs import Inputs, takes_inputs
 from musicgram.files import identities
 lazy from musicgram import LeadSheet
 lazy from musicgram.analysis import View
-lazy from musicgram.cli.outputs import Outputs
+lazy from musicgram.cli.ledger import stamp
+lazy from musicgram.cli.outputs import Outputs, export
+lazy from musicgram.cli.streaming import Result, Tunes
 lazy from musicgram.music.sequence import to_sequence
 lazy from musicgram.rendering.answers import answer_text, plain_answer
 lazy from musicgram.rendering.differences import reductions_text
@@ -24,21 +25,24 @@ lazy from musicgram.rendering.records import (
     value_line,
 )
 lazy from musicgram.rendering.terminal import grid_text
+lazy from musicgram.sharing.jobs import Jobs
 
 
 @click.command()
 @takes_inputs
-def read(inputs: Inputs) -> None:
+@options.jobs_options
+def read(inputs: Inputs, jobs: Jobs) -> None:
     """Show what is read, as the grid of bars played.
 
     An INPUT is a file, a folder, example:NAME, or - for standard input.
     """
+    as_json = inputs.as_json
 
-    def work(sheet: LeadSheet) -> tuple[str, Sequence[str]]:
-        text = json_line(sheet_record(sheet)) if inputs.as_json else grid_text(sheet)
-        return text, sheet.warnings
+    def work(sheet: LeadSheet) -> Result:
+        text = json_line(sheet_record(sheet)) if as_json else grid_text(sheet)
+        return Result(text, sheet.warnings)
 
-    inputs.each(work)
+    Tunes(inputs).each(work, jobs)
 
 
 @click.command()
@@ -61,6 +65,8 @@ def read(inputs: Inputs) -> None:
 @options.reference
 @options.cyclic
 @options.design
+@options.jobs_options
+@click.option("--skip-done", is_flag=True, help="Keep the files that an earlier run has written.")
 def analyze(
     inputs: Inputs,
     model: str | None,
@@ -75,6 +81,8 @@ def analyze(
     reference: bool,
     cyclic: bool,
     design: dict[str, Any],
+    jobs: Jobs,
+    skip_done: bool,
 ) -> None:
     """Find the tree and the dependencies of each tune.
 
@@ -82,41 +90,35 @@ def analyze(
     """
     if level and top:
         raise click.UsageError("A reduction has no alternatives. Drop --level or --top.")
+    if skip_done and output is None:
+        raise click.UsageError("--skip-done needs a file for each tune: -o 'out/{name}.json'.")
+    registry, as_json = inputs.registry, inputs.as_json
     # Without a model, a saved analysis keeps its own tree.
-    loaded = options.load(model, inputs.registry, **design) if model or design else None
-    readings, outputs = inputs.readings(reference=reference), None
+    loaded = options.load(model, registry, **design) if model or design else None
+    asked: dict[str, Any] = {"top": top or 0, "groups": groups, "depends": depends}
+    asked |= {"cyclic": cyclic, "tree": tree}
+    tunes, outputs = Tunes(inputs, reference, skip_done), None
     if output is not None:
-        protected = identities(
-            [*inputs.files, *options.sources(inputs.registry, [model]), tree or ""]
+        others = [*options.sources(registry, [model]), tree or ""]
+        settings = [model, design, asked, level, view, reference, inputs.changes, inputs.titles]
+        settings += map(stamp, others) if tunes.several or skip_done else ()
+        protected = identities([*inputs.files, *others])
+        outputs = Outputs(
+            output, registry, protected, settings, several=tunes.several, skipping=skip_done
         )
-        ahead = list(islice(readings, 2))
-        outputs = Outputs(output, inputs.registry, protected, several=len(ahead) > 1)
-        readings = chain(ahead, readings)
 
-    def work(sheet: LeadSheet) -> tuple[str, Sequence[str]]:
-        analysis = musicgram.analyze(
-            sheet,
-            loaded,
-            top=top or 0,
-            groups=groups,
-            depends=depends,
-            cyclic=cyclic,
-            tree=tree,
-            registry=inputs.registry,
-        )
+    def work(sheet: LeadSheet) -> Result:
+        analysis = musicgram.analyze(sheet, loaded, **asked, registry=registry)
         analysis = analysis.reduction(level or 0)
-        written = outputs.add(analysis, view) if outputs else ""
-        if inputs.as_json:
+        made = None if output is None else export(analysis, output, view)
+        if as_json:
             more = reductions_record(analysis) if reductions else {}
-            return json_line(analysis_record(analysis, encoded=True) | more), ()
-        text = written if outputs else str(analysis)
-        return text + (f"\n\n{reductions_text(analysis)}" if reductions else ""), analysis.warnings
+            return Result(json_line(analysis_record(analysis, encoded=True) | more), (), made)
+        text = "" if made else str(analysis)
+        text += f"\n\n{reductions_text(analysis)}" if reductions else ""
+        return Result(text, analysis.warnings, made)
 
-    def finish() -> None:
-        if outputs and (written := outputs.finish()) and not inputs.as_json:
-            click.echo(written)
-
-    inputs.each(work, readings, finish)
+    tunes.each(work, None if tree else jobs, outputs)  # a worker may not have the tree's file
 
 
 @click.command()
@@ -132,6 +134,7 @@ def analyze(
 @options.seed
 @options.cyclic
 @options.design
+@options.jobs_options
 def parse(
     inputs: Inputs,
     model: str | None,
@@ -140,16 +143,19 @@ def parse(
     seed: int,
     cyclic: bool,
     design: dict[str, Any],
+    jobs: Jobs,
 ) -> None:
     """Count a tune's trees, sum them, or ask another semiring.
 
     An INPUT is a file, a folder, example:NAME, or - for standard input.
     """
-    chosen = inputs.registry.get("semiring", semiring)
-    chosen = musicgram.sampling(seed) if semiring.lower() == "samples" else chosen
-    loaded = options.load(model, inputs.registry, **design)
+    registry, as_json = inputs.registry, inputs.as_json
+    registry.get("semiring", semiring)  # a wrong name is refused before any work
+    loaded = options.load(model, registry, **design)
 
-    def work(sheet: LeadSheet) -> tuple[str, Sequence[str]]:
+    def work(sheet: LeadSheet) -> Result:
+        chosen = registry.get("semiring", semiring)
+        chosen = musicgram.sampling(seed) if semiring.lower() == "samples" else chosen
         sheet = to_sequence(sheet, keep=cyclic)
         try:
             value = plain_answer(loaded.parse(sheet, chosen, cyclic=cyclic), sheet, top)
@@ -158,8 +164,8 @@ def parse(
             raise
         if isinstance(value, list) and not value:
             loaded.predict(sheet)
-        if inputs.as_json:
-            return value_line(sheet, loaded.name, semiring.lower(), value), ()
-        return answer_text(sheet.title or sheet.source, value), sheet.warnings
+        if as_json:
+            return Result(value_line(sheet, loaded.name, semiring.lower(), value))
+        return Result(answer_text(sheet.title or sheet.source, value), sheet.warnings)
 
-    inputs.each(work)
+    Tunes(inputs).each(work, jobs)

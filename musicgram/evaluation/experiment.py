@@ -1,7 +1,8 @@
 """Scoring a model on a corpus, as it is or by cross-validation."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, Literal, SupportsFloat
@@ -11,9 +12,11 @@ from musicgram.evaluation.bootstrap import paired_bootstrap
 from musicgram.evaluation.trial import Evaluator, Trial
 from musicgram.importers.corpora import read_corpus
 from musicgram.learning.library import CorpusLike, ModelLike, load_model
+from musicgram.learning.model import Model
 from musicgram.music.sequence import as_written
-from musicgram.music.tune import fingerprint
+from musicgram.music.tune import Tune, fingerprint
 from musicgram.registry import Registry, installed
+from musicgram.sharing.jobs import Jobs, share_out
 lazy from musicgram.rendering.markup import scores_html
 
 DEFAULT_EVALUATORS: tuple[str, ...] = ("tree-accuracy", "dependency-accuracy")
@@ -71,6 +74,7 @@ def evaluate(
     *,
     cv: int | Literal["loo"] | None = None,
     evaluators: Iterable[str | Evaluator] = DEFAULT_EVALUATORS,
+    jobs: Jobs = None,
     registry: Registry | None = None,
 ) -> Evaluation:
     """Score a model on the tunes of `corpus` that have a tree.
@@ -83,6 +87,9 @@ def evaluate(
         fold ``i % K``. A model that has learned without any tree is always scored as it is.
     evaluators
         Registered names, or functions of a `Trial`.
+    jobs
+        So many processes, -1 for one on each core, or the address of a dask scheduler. They share
+        the folds, or without `cv` the tunes.
     """
     registry = registry or installed()
     model = load_model(model, registry=registry)
@@ -92,7 +99,7 @@ def evaluate(
     if cv is not None and model.learned_from != "trees":
         warnings[_NOT_FROM_TREES[model.learned_from]] = None
     if cv is None or model.learned_from == "chords":
-        folds, models = [range(len(tunes))], iter([model])
+        count, training = len(tunes), False
         forms = ({fingerprint(sheet), fingerprint(as_written(sheet))} for sheet, _ in tunes)
         if seen := sum(not model.seen.isdisjoint(own) for own in forms):
             advice = (
@@ -103,34 +110,59 @@ def evaluate(
                 f"too high. {advice} for fair ones."
             ] = None
     else:
-        count = len(tunes) if cv == "loo" else cv
+        count, training = len(tunes) if cv == "loo" else cv, True
         if not isinstance(count, int) or not 2 <= count <= len(tunes):
             raise InputError(
                 f"cannot make {count} folds of {len(tunes)} tunes. Use from 2 to one a tune."
             )
-        folds = [range(first, len(tunes), count) for first in range(count)]
-        models = model.fit_without(tunes, folds)
 
+    folds = [range(first, len(tunes), count) for first in range(count)]
     by_tune = {name: [0.0] * len(tunes) for name in chosen}
     unparsed = 0
-    for fold, fitted in zip(folds, models, strict=True):
-        warnings |= dict.fromkeys(fitted.warnings)
-        for position in fold:
-            trial = Trial(fitted, *tunes[position])
-            failed = False
-            for name, evaluator in chosen.items():
-                try:
-                    with located(trial.sheet.title):
-                        by_tune[name][position] = _score(name, evaluator(trial))
-                except NoParseError:
-                    failed = True
-            unparsed += failed
+    results = share_out(_Examiner(model, tunes, chosen, training), folds, jobs)
+    for fold, (own_warnings, marks) in zip(folds, results, strict=True):
+        warnings |= dict.fromkeys(own_warnings)
+        for position, own in zip(fold, marks, strict=True):
+            unparsed += len(own) < len(chosen)
+            for name, score in own.items():
+                by_tune[name][position] = score
     if unparsed:
         warnings[f"The model has no tree for {unparsed} of the tunes, which score 0."] = None
     for name, scores in by_tune.items():
         if 0 < (known := len(_known(scores))) < len(tunes):
             warnings[f"{name} is the mean over the {known} tunes that have one."] = None
     return Evaluation(model.name, [t.sheet.title for t in tunes], by_tune, list(warnings), cv)
+
+
+class _Examiner:
+    """Scores one fold after another. What their training has in common is done once a process."""
+
+    def __init__(
+        self, model: Model, tunes: list[Tune], evaluators: dict[str, Evaluator], training: bool
+    ) -> None:
+        self._model, self._tunes, self._evaluators = model, tunes, evaluators
+        self._training = training
+        self._fitted: Iterator[Model] | None = None
+        self._waiting: list[range] = []
+
+    def __call__(self, fold: range) -> tuple[Sequence[str], list[dict[str, float]]]:
+        """Return the model's warnings, and each tune's scores. Without a tree, some are missing."""
+        model = self._without(fold) if self._training else self._model
+        return model.warnings, [self._scores(Trial(model, *self._tunes[at])) for at in fold]
+
+    def _without(self, fold: range) -> Model:
+        self._waiting.append(fold)
+        models = self._fitted or self._model.fit_without(self._tunes, iter(self._waiting.pop, None))
+        self._fitted = None  # if it raises, it is spent
+        model, self._fitted = next(models), models
+        return model
+
+    def _scores(self, trial: Trial) -> dict[str, float]:
+        scores = {}
+        for name, evaluator in self._evaluators.items():
+            with suppress(NoParseError), located(trial.sheet.title):
+                scores[name] = _score(name, evaluator(trial))
+        return scores
 
 
 def by_name(evaluators: Iterable[str | Evaluator], registry: Registry) -> dict[str, Evaluator]:

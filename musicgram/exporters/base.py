@@ -1,6 +1,6 @@
 """What an exporter is, and how one is found for a file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,11 +21,12 @@ class Joinable:
     export
         From an `Analysis` and a view to the bytes of a file.
     join
-        From the files of several tunes to one that holds them all.
+        From the files of several tunes, one by one, to the pieces of one that holds them all. By
+        default, they follow each other.
     """
 
     export: Exporter
-    join: Callable[[Sequence[bytes]], bytes] = b"".join
+    join: Callable[[Iterator[bytes]], Iterator[bytes]] = iter
 
     def __call__(self, analysis: Analysis, view: View) -> bytes:
         return self.export(analysis, view)

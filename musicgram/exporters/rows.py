@@ -1,7 +1,7 @@
 """Analyses with one row for each chord: CSV and CoNLL-U. Chords are numbered from 1 here."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from musicgram.exporters.base import Joinable
@@ -39,8 +39,9 @@ def _rounded(probability: float | None) -> float | None:
     return None if probability is None else round(probability, 4)
 
 
-def _joined(files: Sequence[bytes]) -> bytes:
-    return files[0] + b"".join(file.partition(b"\n")[2] for file in files[1:])
+def _joined(files: Iterator[bytes]) -> Iterator[bytes]:
+    yield next(files)
+    yield from (file.partition(b"\n")[2] for file in files)
 
 
 def _conllu(analysis: Analysis, view: View) -> bytes:

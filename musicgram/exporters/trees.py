@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from musicgram.errors import LimitError
 from musicgram.exporters.base import Joinable
@@ -92,8 +92,10 @@ def _treebank(analysis: Analysis, view: View) -> bytes:
     return f'[\n{json.dumps(entry)[:-1]}, "trees": [{{{trees}}}]}}\n]\n'.encode()
 
 
-def _joined(files: Sequence[bytes]) -> bytes:
-    return b"[\n" + b",\n".join(file.strip(b"[]\n") for file in files) + b"\n]\n"
+def _joined(files: Iterator[bytes]) -> Iterator[bytes]:
+    for number, file in enumerate(files):
+        yield (b",\n" if number else b"[\n") + file.strip(b"[]\n")
+    yield b"\n]\n"
 
 
 TREEBANK = Joinable(_treebank, _joined)

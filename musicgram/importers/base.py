@@ -47,18 +47,32 @@ class Importer:
     resembles: Callable[[bytes], bool] | None = None
 
 
+class _Tunes[Raw](Iterator[Reading]):
+    """Unlike a generator, it can say how many are left, for a bar of progress."""
+
+    def __init__(self, tunes: list[tuple[str, Raw]], read: Callable[[Raw], LeadSheet]) -> None:
+        self._tunes, self._read, self._number = tunes, read, 0
+
+    def __length_hint__(self) -> int:
+        return len(self._tunes) - self._number
+
+    def __next__(self) -> Reading:
+        if self._number == len(self._tunes):
+            raise StopIteration
+        title, raw = self._tunes[self._number]
+        self._number += 1
+        try:
+            with located(tune_place(self._number, title) * (len(self._tunes) > 1)):
+                return self._read(raw)
+        except MusicgramError as error:
+            return error
+
+
 def each_tune[Raw](
     tunes: Iterable[tuple[str, Raw]], read: Callable[[Raw], LeadSheet]
 ) -> Iterator[Reading]:
     """Read a file's tunes, given with their titles, so that a bad one does not stop the rest."""
-    tunes = list(tunes)
-    for number, (title, raw) in enumerate(tunes, 1):
-        try:
-            with located(tune_place(number, title) * (len(tunes) > 1)):
-                reading: Reading = read(raw)
-        except MusicgramError as error:
-            reading = error
-        yield reading
+    return _Tunes(list(tunes), read)
 
 
 def tune_place(number: int, title: str) -> str:

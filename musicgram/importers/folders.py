@@ -1,7 +1,8 @@
 """Which files of a folder or a zip are lead sheets."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 
@@ -15,10 +16,11 @@ def files_of(source: PathLike, importers: dict[str, Importer]) -> list[str]:
     """List the readable files in and below a folder. Anything else stands for itself."""
     if not os.fspath(source) or not os.path.isdir(source):
         return [os.fspath(source)]
+    root = Path(source)
     found = [
-        str(path)
-        for path in sorted(Path(source).rglob("*"))
-        if path.is_file() and _is_wanted(path.relative_to(source), partial(_start, path), importers)
+        str(root / path)
+        for path in _below(root, PurePath())
+        if _is_wanted(path, partial(_start, root / path), importers)
     ]
     return found or [os.fspath(source)]
 
@@ -47,6 +49,19 @@ def members_of(
         raise InputError("this archive holds no lead sheets. Export them as MusicXML.")
     check_size(sum(archive.getinfo(name).file_size for name in names))
     return [(name, partial(unpack, archive, name)) for name in names]
+
+
+def _below(root: Path, folder: PurePath) -> Iterator[PurePath]:
+    """Yield the files in order. A path is large, so only one folder's names are held."""
+    names: list[str] = []
+    with suppress(OSError):
+        names = sorted(os.listdir(root / folder), key=os.path.normcase)
+    for name in names:
+        path = os.path.join(root, folder, name)
+        if os.path.isfile(path):
+            yield folder / name
+        elif not os.path.islink(path):
+            yield from _below(root, folder / name)
 
 
 def _start(path: Path) -> bytes:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from operator import length_hint
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +68,14 @@ def readings(source: Source, *, registry: Registry | None = None) -> Iterator[Re
         registry = registry or installed()
         importers = registry.working("importer")
         for name in files_of(source, importers):
-            yield from _read_file(name, partial(content_of, name), importers)
+            for member, content in files_in(name, importers):
+                try:
+                    with located(member):
+                        data = content()
+                except MusicgramError as error:
+                    yield error
+                else:
+                    yield from (reading for _, reading in tunes_in(member, data, importers))
     else:
         if not isinstance(source, Stream):
             raise InputError(f"cannot read a {type(source).__name__}. Pass a path or a stream.")
@@ -82,32 +90,46 @@ def examples() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.musicxml"))}
 
 
-def _read_file(
-    name: str, content: Callable[[], bytes], importers: dict[str, Importer], *, packed: bool = False
-) -> Iterator[Reading]:
-    """Yield the tunes of one file, or of each file in a zip."""
+def files_in(name: str, importers: dict[str, Importer]) -> list[tuple[str, Callable[[], bytes]]]:
+    """List a file, or each file in a zip, with a function that gives its bytes or raises."""
+
+    def unpacked(member: str, unpack: Callable[[], bytes]) -> bytes:
+        if is_collection(member, data := unpack()):
+            raise InputError("this is a zip inside a zip. Unpack the outer one.")
+        return data
+
+    def fail(error: MusicgramError) -> bytes:
+        raise error
+
     try:
-        data = content()
-        if is_collection(name, data):
-            if packed:
-                raise InputError("this is a zip inside a zip. Unpack the outer one.")
-            for member, unpack in members_of(data, importers):
-                yield from _read_file(f"{name}/{member}", unpack, importers, packed=True)
-            return
-        found = False
-        for reading in _importer(name, data, importers).read(data):
-            found = True
+        data = content_of(name)
+        if not is_collection(name, data):
+            return [(name, lambda: data)]
+        members = members_of(data, importers)
+    except MusicgramError as error:
+        return [(name, partial(fail, error))]
+    return [(f"{name}/{one}", partial(unpacked, one, unpack)) for one, unpack in members]
+
+
+def tunes_in(
+    name: str, data: bytes, importers: dict[str, Importer]
+) -> Iterator[tuple[float, Reading]]:
+    """Yield the tunes of one file, each with the share of them that is read, if that is known."""
+    try:
+        count, found = 0, iter(_importer(name, data, importers).read(data))
+        for count, reading in enumerate(found, 1):
+            share = count / (count + length_hint(found))
             if isinstance(reading, MusicgramError):
                 reading.places.insert(0, name)
-                yield reading
+                yield share, reading
             else:
                 stem = Path(name).stem if name != "-" else ""
-                yield replace(reading, source=name, title=reading.title or stem)
-        if not found:
+                yield share, replace(reading, source=name, title=reading.title or stem)
+        if not count:
             raise InputError("no tunes found. Check that this is the right file.")
     except MusicgramError as error:
         error.places.insert(0, name)
-        yield error
+        yield 1, error
 
 
 def content_of(name: str) -> bytes:

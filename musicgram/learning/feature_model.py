@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from copy import copy
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, cast
@@ -38,6 +39,7 @@ from musicgram.parsing.scored_chart import ScoredChart, parse_scores
 from musicgram.parsing.scores import Scores
 from musicgram.parsing.semirings import Semiring
 from musicgram.registry import Registry
+lazy from musicgram.sharing.jobs import share_out
 
 MAX_TRAINING_CHORDS = 300
 
@@ -129,13 +131,13 @@ class FeatureModel(Model):
         return next(self.fit_without(tunes, [()]))
 
     def fit_without(
-        self, tunes: Sequence[Tune], folds: Sequence[Collection[int]]
+        self, tunes: Sequence[Tune], folds: Iterable[Collection[int]]
     ) -> Iterator[Self]:
         """Describe each tune once. Its variants depend on no other tune."""
         if not tunes:
             raise ModelError("there are no trees to learn from.")
         layout = layout_of(self.features(tunes[0].sheet, *spans_of(len(tunes[0].sheet.chords))))
-        examples = [self._examples(tune, layout) for tune in tunes]
+        examples = list(share_out(partial(self._examples, layout=layout), tunes))
         turned = sum(
             node.side == "left" and node.head != node.span[1] - 2
             for tune in tunes

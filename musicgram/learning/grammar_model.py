@@ -1,7 +1,7 @@
 """The model of a probabilistic grammar, or of a product of them, learned by counting."""
 
 import math
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import cache
@@ -168,7 +168,7 @@ class GrammarModel(Model):
         return next(self.fit_without(tunes, [()]))
 
     def fit_without(
-        self, tunes: Sequence[Tune], folds: Sequence[Collection[int]]
+        self, tunes: Sequence[Tune], folds: Iterable[Collection[int]]
     ) -> Iterator[Self]:
         """Each factor learns alone, and goes through each tree once."""
         lessons = [Lessons(factor, tunes) for factor in self.factors]

@@ -19,6 +19,7 @@ from musicgram.learning.variational import Induction, Progress
 from musicgram.music.sheet import LeadSheet
 from musicgram.music.tune import Tune, fingerprint
 from musicgram.registry import Registry, installed
+from musicgram.sharing.jobs import Jobs, workers
 
 ModelLike = Model | PathLike | None
 CorpusLike = Sequence[Tune | LeadSheet] | PathLike
@@ -74,6 +75,7 @@ def train(
     prior: str | float | None = None,
     seed: int | None = None,
     progress: Progress | None = None,
+    jobs: Jobs = None,
     registry: Registry | None = None,
 ) -> Model:
     """Return `model` trained from scratch on `corpus`.
@@ -91,17 +93,22 @@ def train(
         The seed of whatever is random in training, in place of the model's or the settings'.
     progress
         Without trees, a function that is told what share of the work is done.
+    jobs
+        So many processes, -1 for one on each core, or the address of a dask scheduler. They share
+        the networks of a feature model, or without trees the restarts.
     """
     design = load_model(model, heads=heads, prior=prior, registry=registry)
     if unsupervised:
         settings = Induction() if unsupervised is True else unsupervised
         settings = settings if seed is None else replace(settings, seed=seed)
-        return induce(corpus, grammars_of(design), settings, registry, progress)
+        with workers(jobs):
+            return induce(corpus, grammars_of(design), settings, registry, progress)
     tunes = read_corpus(corpus)
     if seed is not None:
         design = copy(design)
         design.seed = seed
-    trained = design.fit(tunes)
+    with workers(jobs):
+        trained = design.fit(tunes)
     trained.name, trained.tunes, trained.learned_from = design.name, len(tunes), "trees"
     trained.seen = frozenset(fingerprint(tune.sheet) for tune in tunes)
     return trained

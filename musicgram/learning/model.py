@@ -1,7 +1,7 @@
 """What the rest of musicgram needs from a model, whatever is inside it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
@@ -86,9 +86,12 @@ class Model(ABC):
         return {}
 
     def fit_without(
-        self, tunes: Sequence[Tune], folds: Sequence[Collection[int]]
+        self, tunes: Sequence[Tune], folds: Iterable[Collection[int]]
     ) -> Iterator[Self]:
-        """Yield, for each fold of positions in `tunes`, a model fitted to all the other tunes."""
+        """Yield, for each fold of positions in `tunes`, a model fitted to all the other tunes.
+
+        The folds may come one at a time, so take the next only when its model is asked for.
+        """
         for fold in folds:
             yield self.fit([tune for position, tune in enumerate(tunes) if position not in fold])
 

@@ -7,8 +7,9 @@ output of a single chord as left-headed is the score of its depending on the cho
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from musicgram.music.tree import Tree
 from musicgram.parsing.recurrence import Array
 from musicgram.parsing.scored_chart import ScoredChart
 from musicgram.parsing.scores import Scores
+lazy from musicgram.sharing.jobs import share_out
 
 SPAN, ARC, LEFT, OPEN = range(4)
 
@@ -33,7 +35,7 @@ class Training:
     hidden
         The hidden units of each network. With 0, the model is log-linear in its features.
     members
-        How many networks are trained side by side. Their scores are averaged.
+        How many networks are trained, each as one job. Their scores are averaged.
     epochs, batch
         How often each tune is seen, and how many are seen at each step.
     rate, decay
@@ -65,7 +67,8 @@ class Example(NamedTuple):
         opens = np.zeros((size + 1, size + 1))
         for node in tree.walk():
             opens[node.span] = node.open
-        return cls(codes, np.c_[_by_span(Scores.of(tree)), opens[spans_of(size)]], size)
+        used = np.c_[_by_span(Scores.of(tree)), opens[spans_of(size)]]
+        return cls(codes, used.astype(np.int8), size)
 
 
 class Network(NamedTuple):
@@ -125,11 +128,23 @@ def fit_network(
     tunes: Sequence[Sequence[Example]], inputs: int, training: Training, seed: int
 ) -> Network:
     """Make the trees likely. Each time that a tune is seen, one of its examples is drawn."""
+    fit = partial(_fit_member, tunes, inputs, training, seed)
+    firsts, *seconds = zip(*share_out(fit, range(training.members)), strict=True)
+    if not seconds:
+        return Network(np.mean(firsts, axis=0), None)
+    return Network(np.hstack(firsts), np.vstack(seconds[0]) / training.members)
+
+
+def _fit_member(
+    tunes: Sequence[Sequence[Example]], inputs: int, training: Training, seed: int, member: int
+) -> list[Array]:
+    """All members see the same examples, and take their turns in one stream of random numbers."""
     rng = np.random.default_rng(seed)
     members, hidden = training.members, training.hidden
     weights = [0.02 * rng.standard_normal((members, inputs, hidden or len(_BIAS)), np.float32)]
     if hidden:
         weights.append(0.1 * rng.standard_normal((members, hidden, len(_BIAS)), np.float32))
+    weights = [layer[member].copy() for layer in weights]
     means, squares = ([np.zeros_like(layer) for layer in weights] for _ in range(2))
     order = np.concatenate([rng.permutation(len(tunes)) for _ in range(training.epochs)])
     batches = np.array_split(order, -(-len(order) // training.batch))
@@ -137,43 +152,47 @@ def fit_network(
         gradients = [np.zeros_like(layer) for layer in weights]
         for tune in batch.tolist():
             example = tunes[tune][int(rng.integers(len(tunes[tune])))]
-            add_gradients(gradients, weights, example, training.dropout, rng)
+            skip_draws(rng, member * example.codes.size)
+            kept = rng.random(example.codes.shape, np.float32) >= training.dropout
+            skip_draws(rng, (members - 1 - member) * example.codes.size)
+            add_gradients(gradients, weights, example, kept / np.float32(1 - training.dropout))
         rate = training.rate * min(1, step / 10) * (1 - (step - 1) / len(batches))
         for layer, gradient, mean, square in zip(weights, gradients, means, squares, strict=True):
             mean += 0.1 * (gradient - mean) + 1e-20  # without these, values sink to slow denormals
             square += 0.01 * (gradient**2 - square) + 1e-20
             layer *= 1 - rate * training.decay
             layer -= rate * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-3)
-    if not hidden:
-        return Network(weights[0].mean(axis=0), None)
-    return Network(np.hstack(list(weights[0])), np.vstack(list(weights[1])) / members)
+    return weights
+
+
+def skip_draws(rng: np.random.Generator, count: int) -> None:
+    """Pass over so many draws of 32 bits, of which each step of the generator gives two."""
+    if count:
+        bits: Any = rng.bit_generator
+        steps, odd = divmod(count - bits.state["has_uint32"], 2)
+        bits.advance(steps)
+        rng.random(odd, np.float32)
 
 
 def add_gradients(
-    gradients: list[Array],
-    weights: list[Array],
-    example: Example,
-    dropout: float,
-    rng: np.random.Generator,
+    gradients: list[Array], weights: list[Array], example: Example, values: Array | int = 1
 ) -> None:
-    """Add, for each member, the gradient of minus the log-probability of the example's tree."""
+    """Add the gradient of minus the log-probability of a tree whose inputs have these `values`."""
     first, *second = weights
-    kept = rng.random((len(first), *example.codes.shape), np.float32) >= dropout
-    inputs = [_inputs(example.codes, first.shape[1], own / np.float32(1 - dropout)) for own in kept]
-    units = np.stack([own @ layer for own, layer in zip(inputs, first, strict=True)])
+    inputs = _inputs(example.codes, len(first), values)
+    units = inputs @ first
     outputs = (np.maximum(units, 0, out=units) @ second[0] if second else units) + _BIAS
 
-    outputs = np.moveaxis(outputs, 0, -1)  # [span, output, member]
+    used = example.used.astype(float)
     expected = _by_span(ScoredChart(to_scores(outputs, example.size)).marginals())
-    opens = example.used[:, SPAN, None] * (1 + np.tanh(outputs[:, OPEN] / 2)) / 2
-    errors = np.concatenate([expected, opens[:, None]], axis=1) - example.used[..., None]
-    for member, error in enumerate(np.moveaxis(errors, -1, 0).astype(np.float32)):
-        wrong = np.abs(error).sum(axis=1) > _SETTLED
-        error, active = error[wrong], units[member, wrong]
-        if second:
-            gradients[1][member] += active.T @ error
-            error = error @ second[0][member].T * (active > 0)
-        gradients[0][member] += inputs[member][wrong].T @ error
+    opens = used[:, SPAN] * (1 + np.tanh(outputs[:, OPEN] / 2)) / 2
+    error = (np.column_stack([expected, opens]) - used).astype(np.float32)
+    wrong = np.abs(error).sum(axis=1) > _SETTLED
+    error, active = error[wrong], units[wrong]
+    if second:
+        gradients[1] += active.T @ error
+        error = error @ second[0].T * (active > 0)
+    gradients[0] += inputs[wrong].T @ error
 
 
 def _inputs(codes: Array, count: int, values: Array | int = 1) -> Array:

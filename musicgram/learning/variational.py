@@ -6,8 +6,9 @@ The distribution of each context is approximated by a Dirichlet: the prior plus 
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 lazy from scipy.special import digamma, gammaln
@@ -25,6 +26,7 @@ from musicgram.parsing.recurrence import Array
 from musicgram.parsing.semirings import INSIDE
 from musicgram.parsing.tables import Numbering, RuleTable, take
 from musicgram.parsing.ways import ChartWays
+from musicgram.sharing.jobs import Jobs, share_out
 
 Progress = Callable[[float], None]
 """A function that is told what share of the work is done, from 0 to 1."""
@@ -77,6 +79,21 @@ class Run(NamedTuple):
 
     counts: list[Counts]
     bound: float
+
+
+@dataclass
+class _Report:
+    """Passes on how many of the runs are done. In a worker, it has no one to tell."""
+
+    progress: Progress | None
+    runs: int
+
+    def __call__(self, done: float) -> None:
+        if self.progress:
+            self.progress(done / self.runs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Report, (None, self.runs)
 
 
 class Learner:
@@ -133,38 +150,44 @@ class Learner:
                     self._prior[self._choices[factor, context, outcome]] += extra
 
     def runs(
-        self, settings: Induction, chosen: Sequence[int], progress: Progress | None = None
+        self,
+        settings: Induction,
+        chosen: Sequence[int],
+        progress: Progress | None = None,
+        jobs: Jobs = None,
     ) -> list[Run]:
         """Learn from the plans at the `chosen` positions, once for each restart."""
+        runs: list[Run] = []
+        report = _Report(progress, settings.restarts)
+        for run in share_out(
+            partial(self._run, settings, chosen, report), range(settings.restarts), jobs
+        ):
+            runs.append(run)
+            report(len(runs))
+        return runs
+
+    def _run(
+        self, settings: Induction, chosen: Sequence[int], report: Progress, restart: int
+    ) -> Run:
         size = min(settings.batch or len(chosen), len(chosen))
-        passes, done = settings.restarts * (settings.epochs + 1), 0
-        expect(passes * sum(len(self._plans[at].skeleton.graph.spans) for at in chosen))
-
-        def advance(tunes: int) -> None:
-            nonlocal done
-            done += tunes
-            if progress:
-                progress(done / passes / len(chosen))
-
+        passes, done = settings.epochs + 1, 0
+        items = sum(len(self._plans[at].skeleton.graph.spans) for at in chosen)
+        expect(settings.restarts * passes * items)
         leaves = (self._plans[at].leaves[2] for at in chosen)
         hidden = any(len(set(terminals)) < len(terminals) for terminals in leaves)
-        runs = []
-        for restart in range(settings.restarts):
-            rng = np.random.default_rng([settings.seed, restart])
-            counts, step = np.zeros(len(self._prior)), 0
-            noise = _HIDDEN_NOISE if hidden and not restart % 2 else _NOISE
-            logs = self._logs(counts) + rng.normal(0, noise, len(counts))
-            for _ in range(settings.epochs):
-                for batch in np.array_split(rng.permutation(chosen), math.ceil(len(chosen) / size)):
-                    step += 1
-                    found = self._counts(logs, batch.tolist(), settings.samples, rng)
-                    rate = 1 if size == len(chosen) else step**-_FORGETTING
-                    counts += rate * (found * len(chosen) / len(batch) - counts)
-                    logs = self._logs(counts)
-                    advance(len(batch))
-            runs.append(Run(self._by_factor(counts), self._bound(counts, chosen)))
-            advance(len(chosen))
-        return runs
+        rng = np.random.default_rng([settings.seed, restart])
+        counts, step = np.zeros(len(self._prior)), 0
+        noise = _HIDDEN_NOISE if hidden and not restart % 2 else _NOISE
+        logs = self._logs(counts) + rng.normal(0, noise, len(counts))
+        for _ in range(settings.epochs):
+            for batch in np.array_split(rng.permutation(chosen), math.ceil(len(chosen) / size)):
+                step, done = step + 1, done + len(batch)
+                found = self._counts(logs, batch.tolist(), settings.samples, rng)
+                rate = 1 if size == len(chosen) else step**-_FORGETTING
+                counts += rate * (found * len(chosen) / len(batch) - counts)
+                logs = self._logs(counts)
+                report(restart + done / passes / len(chosen))
+        return Run(self._by_factor(counts), self._bound(counts, chosen))
 
     def _logs(self, counts: Array) -> Array:
         """Return the expected log-probability of each choice."""

@@ -11,19 +11,24 @@ from musicgram.report.page import asset, page
 lazy from musicgram.analysis import Analysis
 
 
-def row(analysis: Analysis, link: str) -> str:
-    """Return the row of one tune, whose report is at the relative path `link`."""
+def row(title: str, link: str, others: str) -> str:
+    """Return the row of one tune, given the relative path of its report, and its `cells`."""
+    address = quote(link, errors="surrogateescape")
+    return f'<tr><td><a href="{address}">{text(title or "Chords")}</a></td>{others}</tr>'
+
+
+def cells(analysis: Analysis) -> str:
+    """Return the cells that follow a tune's title."""
     sheet = analysis.sequence
     sure = [probability for probability in analysis.head_probabilities if probability is not None]
-    cells = [
-        f'<a href="{quote(link, errors="surrogateescape")}">{text(sheet.title or "Chords")}</a>',
+    facts = [
         with_signs(str(sheet.key)),
         len(sheet.bars),
         len(sheet.chords),
         len(set(analysis.local_keys)),
         f"{fmean(sure):.0%}" if sure else "",
     ]
-    return "<tr>{}</tr>".format("".join(f"<td>{cell}</td>" for cell in cells))
+    return "".join(f"<td>{fact}</td>" for fact in facts)
 
 
 def index(rows: Sequence[str]) -> bytes:

@@ -33,19 +33,18 @@ def test_gradient_agrees_with_finite_differences(hidden, monkeypatch):
     gold = tree(((("a", "b", "left"), "c"), ("d", "e", "left")))
     gold.children[0].open = True
     example = network.Example.of(rng.integers(0, 3, (15, 2)) + np.array([0, 3]), gold)
-    shapes = [(1, 6, hidden), (1, hidden, 4)] if hidden else [(1, 6, 4)]
+    shapes = [(6, hidden), (hidden, 4)] if hidden else [(6, 4)]
     weights = [rng.normal(size=shape) for shape in shapes]
 
     def loss():
-        layers = [layer[0] for layer in weights]
-        outputs = network.Network(*[*layers, None][:2]).outputs(example.codes)
+        outputs = network.Network(*[*weights, None][:2]).outputs(example.codes)
         scores = network.to_scores(outputs, 5)
         right = sum((a * b).sum() for a, b in zip(scores, Scores.of(gold), strict=True))
         odds, (spans, _, _, opens) = outputs[:, network.OPEN], example.used.T
         return ScoredChart(scores).total - right + spans @ (np.logaddexp(0, odds) - opens * odds)
 
     gradients = [np.zeros_like(layer) for layer in weights]
-    network.add_gradients(gradients, weights, example, 0, rng)
+    network.add_gradients(gradients, weights, example)
     for layer, gradient in zip(weights, gradients, strict=True):
         for place in np.ndindex(layer.shape):
             before = loss()

@@ -1,0 +1,1 @@
+"""Sharing work among processes, with the results, warnings and errors that one process has."""

@@ -1,0 +1,73 @@
+"""A dask cluster as a backend of joblib.
+
+joblib's own backend for dask waits for ever once dask gives a task up, as when it has killed
+several workers, and it scatters data, which is lost with the worker that holds it.
+"""
+
+import logging
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from joblib import ParallelBackendBase
+lazy import dask
+lazy import distributed
+
+from musicgram.errors import MusicgramError
+
+_PATIENCE = 10  # seconds
+_SETTINGS = {"distributed.admin.large-graph-warning-threshold": "1TB"}
+
+
+class _Cluster(ParallelBackendBase):  # type: ignore[misc]
+    supports_retrieve_callback = True
+
+    def __init__(self, client: Any, address: str) -> None:
+        super().__init__(nesting_level=0)
+        self._client, self._address = client, address
+        self._count = max(2, len(client.nthreads()))  # with 1, joblib would do the work here
+
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        return self._count
+
+    def submit(self, func: Callable[[], Any], callback: Callable[[Any], None]) -> Any:
+        future = self._client.submit(func, key=f"musicgram-{os.urandom(16).hex()}")
+        future.add_done_callback(callback)
+        return future
+
+    def retrieve_result_callback(self, future: Any) -> Any:
+        try:
+            return future.result()
+        except MusicgramError:
+            raise
+        except distributed.KilledWorker as error:
+            cause = "one worker after another died, perhaps for lack of memory. Give them more."
+            raise MusicgramError(cause, self._address) from error
+        except Exception as error:
+            cause = f"the cluster failed ({type(error).__name__}: {' '.join(str(error).split())})."
+            advice = "Check that it runs, with this musicgram and its plugins."
+            raise MusicgramError(f"{cause} {advice}", self._address) from error
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[_Cluster]:
+    """Connect to the scheduler at `address`. Tasks that are left at the end are dropped."""
+    try:
+        connect = distributed.Client
+    except ImportError:
+        raise MusicgramError("a cluster needs dask. Run: pip install 'musicgram[dask]'") from None
+    try:
+        client = connect(address, timeout=_PATIENCE, set_as_default=False)
+    except (OSError, ValueError) as error:
+        cause = "no dask scheduler answers. Start one, or check the address."
+        raise MusicgramError(cause, address) from error
+    log = logging.getLogger("distributed.client")
+    level = log.level
+    log.setLevel(logging.CRITICAL)  # what goes wrong is said once, by an error
+    try:
+        with dask.config.set(_SETTINGS):
+            yield _Cluster(client, address)
+    finally:
+        client.close()
+        log.setLevel(level)
