@@ -1,10 +1,12 @@
 """Working through many tunes, of which only a few are held at a time."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Literal, NamedTuple
+from itertools import chain, islice
+from math import inf
+from typing import Any, Literal, NamedTuple
 
 from musicgram.errors import MusicgramError, located
 from musicgram.importers.base import Reading
@@ -16,8 +18,11 @@ from musicgram.sharing.jobs import Jobs, share_out
 lazy from musicgram.analysis import Analysis
 lazy from musicgram.analyzing import analyze
 lazy from musicgram.learning.library import ModelLike, load_model
+lazy from musicgram.learning.pinning import items_in, pinned
 
-_FIRST = 8  # so many files are read at once, since a few files may hold all the tunes
+AHEAD = 9
+"""Fewer files than this may hold all the tunes, so they are never left unread."""
+
 _SMALL = 20_000  # a file of so many bytes holds few
 _SCORES = ".musicxml", ".xml", ".mxl"
 
@@ -53,7 +58,7 @@ class Reader:
         except MusicgramError as error:
             return [(1, error)]
         few = len(data) < _SMALL or name.lower().endswith(_SCORES)
-        if few and self._count > _FIRST and not self._eager:
+        if few and self._count >= AHEAD and not self._eager:
             return [(1, Unread(name, data))]
         return tunes_in(name, data, self._importers)
 
@@ -64,6 +69,11 @@ def readings_of(piece: Piece, registry: Registry) -> Iterable[Reading]:
         return [piece]
     importers = registry.remember("importers", partial(registry.working, "importer"))
     return (reading for _, reading in tunes_in(*piece, importers))
+
+
+def size_of(pieces: Sequence[Piece]) -> float:
+    """Return the chart items of a job, for `pinned`, from the first `AHEAD` of its pieces."""
+    return items_in(p for p in pieces if isinstance(p, LeadSheet)) if len(pieces) < AHEAD else inf
 
 
 def analyze_all(
@@ -96,28 +106,35 @@ def analyze_all(
     asked = None if model is None else load_model(model, registry=registry)
     inputs = [model] if isinstance(model, str | os.PathLike) else []
     one = partial(analyze, model=asked, top=top, cyclic=cyclic, registry=registry)
-    work = partial(_analyses, one, registry)
-    for found in share_out(work, _pieces(sources, registry), jobs):
+    pieces = _pieces(sources, registry)
+    ahead = list(islice(pieces, AHEAD))
+    work = pinned(partial(_analyses, one, registry), size_of(ahead))
+    for found in share_out(work, chain(ahead, pieces), jobs):
         for analysis in found:
             if isinstance(analysis, MusicgramError):
                 if errors != "yield":
                     raise analysis
                 yield analysis
                 continue
-            basis = analysis.basis  # a model stays behind in its worker
-            basis = asked or load_model(registry=registry) if basis is None else basis
+            basis = analysis.basis
+            if basis is None:  # it has stayed behind in its worker
+                basis = asked or load_model(registry=registry)
             yield replace(analysis, registry=registry, basis=basis, inputs=inputs)
 
 
 def _pieces(sources: Source | Iterable[Source], registry: Registry) -> Iterator[Piece]:
     reader = Reader(registry)
-    is_one = isinstance(sources, str) or not isinstance(sources, Iterable)
-    for source in [sources] if is_one or hasattr(sources, "isStream") else sources:  # type: ignore[union-attr]
+    is_one = isinstance(sources, str) or hasattr(sources, "isStream")  # these can be iterated too
+    every: Any = sources if isinstance(sources, Iterable) and not is_one else [sources]
+    for source in every:
         if isinstance(source, str | os.PathLike):
             for name in files_of(source, registry.working("importer")):
                 yield from (piece for _, piece in reader.pieces(name))
-        else:
-            yield from readings(source, registry=registry)  # type: ignore[arg-type]
+            continue
+        try:
+            yield from readings(source, registry=registry)
+        except MusicgramError as error:
+            yield error
 
 
 def _analyses(

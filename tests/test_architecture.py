@@ -8,8 +8,8 @@ import musicgram
 from helpers import ROOT
 from musicgram import kit
 
-LAYERS = ["music", "grammar", "parsing", "importers", "learning", "evaluation", "rendering"]
-LAYERS += ["pictures", "exporters", "report", "cli"]
+LAYERS = ["sharing", "music", "grammar", "parsing", "importers", "learning", "evaluation"]
+LAYERS += ["rendering", "pictures", "exporters", "report", "cli"]
 
 
 def imports(folder):

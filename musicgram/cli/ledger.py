@@ -3,10 +3,10 @@
 import os
 import time
 from contextlib import suppress
-from hashlib import sha256
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
+lazy from hashlib import sha256
+lazy from importlib.metadata import version
 
 from musicgram.files import PathLike
 

@@ -15,13 +15,14 @@ import click
 
 from musicgram.cli.console import as_error, complain, warn
 from musicgram.cli.inputs import Inputs, changed
-from musicgram.collection import Piece, readings_of
+from musicgram.collection import AHEAD, Piece, readings_of, size_of
 from musicgram.errors import MusicgramError, NoParseError, located
 from musicgram.music.sheet import LeadSheet
 from musicgram.registry import Registry
 from musicgram.sharing.interrupts import uninterrupted
 from musicgram.sharing.jobs import Jobs, share_out
 lazy from musicgram.cli.outputs import Export, Outputs
+lazy from musicgram.learning.pinning import pinned
 lazy from musicgram.rendering.records import error_record, json_line
 lazy from musicgram.rendering.terminal import partial_text
 
@@ -52,18 +53,26 @@ class Tunes:
 
     def __init__(self, inputs: Inputs, reference: bool = False, skipping: bool = False) -> None:
         pieces = inputs.pieces(reference=reference, eager=skipping)
-        ahead = list(islice(pieces, 2))
+        ahead = list(islice(pieces, AHEAD))
+        self._first = [piece for _, piece in ahead]
         self.several = len(ahead) > 1
         self._inputs, self._pieces, self._skipping = inputs, chain(ahead, pieces), skipping
         self._shares: deque[float] = deque()
         self._failed, self._gap = False, ""
 
     def each(
-        self, work: Callable[[LeadSheet], Result], jobs: Jobs, outputs: Outputs | None = None
+        self,
+        work: Callable[[LeadSheet], Result],
+        jobs: Jobs,
+        outputs: Outputs | None = None,
+        *,
+        parsing: bool = True,
     ) -> None:
         """Print and write what `work` returns for each tune, or print its error."""
         inputs, skipped = self._inputs, 0
         debug = click.get_current_context().find_root().params.get("debug", False)
+        if parsing and self.several:
+            work = pinned(work, size_of(self._first))
         task = partial(_reports, work, inputs.registry, inputs.changes, debug)
         if self.several or isinstance(jobs, str):
             results = share_out(task, self._wanted(outputs), jobs)

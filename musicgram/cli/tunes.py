@@ -42,7 +42,7 @@ def read(inputs: Inputs, jobs: Jobs) -> None:
         text = json_line(sheet_record(sheet)) if as_json else grid_text(sheet)
         return Result(text, sheet.warnings)
 
-    Tunes(inputs).each(work, jobs)
+    Tunes(inputs).each(work, jobs, parsing=False)
 
 
 @click.command()
@@ -100,8 +100,18 @@ def analyze(
     tunes, outputs = Tunes(inputs, reference, skip_done), None
     if output is not None:
         others = [*options.sources(registry, [model]), tree or ""]
-        settings = [model, design, asked, level, view, reference, inputs.changes, inputs.titles]
-        settings += map(stamp, others) if tunes.several or skip_done else ()
+        stamps = [*map(stamp, others)]
+        settings = (
+            model,
+            stamps,
+            design,
+            asked,
+            level,
+            view,
+            reference,
+            inputs.changes,
+            inputs.titles,
+        )
         protected = identities([*inputs.files, *others])
         outputs = Outputs(
             output, registry, protected, settings, several=tunes.several, skipping=skip_done

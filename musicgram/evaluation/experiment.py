@@ -13,6 +13,7 @@ from musicgram.evaluation.trial import Evaluator, Trial
 from musicgram.importers.corpora import read_corpus
 from musicgram.learning.library import CorpusLike, ModelLike, load_model
 from musicgram.learning.model import Model
+from musicgram.learning.pinning import items_in, pinned
 from musicgram.music.sequence import as_written
 from musicgram.music.tune import Tune, fingerprint
 from musicgram.registry import Registry, installed
@@ -119,7 +120,8 @@ def evaluate(
     folds = [range(first, len(tunes), count) for first in range(count)]
     by_tune = {name: [0.0] * len(tunes) for name in chosen}
     unparsed = 0
-    results = share_out(_Examiner(model, tunes, chosen, training), folds, jobs)
+    items = items_in(tune.sheet for tune in tunes) * (count if training else 1)
+    results = share_out(pinned(_Examiner(model, tunes, chosen, training), items), folds, jobs)
     for fold, (own_warnings, marks) in zip(folds, results, strict=True):
         warnings |= dict.fromkeys(own_warnings)
         for position, own in zip(fold, marks, strict=True):

@@ -18,6 +18,7 @@ from musicgram.grammar.base import Choice
 from musicgram.grammar.product import router
 from musicgram.learning.counts import Counts, plain
 from musicgram.learning.factors import Factor
+from musicgram.learning.pinning import pinned
 from musicgram.parsing.arrays import ArrayChart
 from musicgram.parsing.engine import expect
 from musicgram.parsing.plans import Plan
@@ -159,9 +160,11 @@ class Learner:
         """Learn from the plans at the `chosen` positions, once for each restart."""
         runs: list[Run] = []
         report = _Report(progress, settings.restarts)
-        for run in share_out(
-            partial(self._run, settings, chosen, report), range(settings.restarts), jobs
-        ):
+        items = sum(len(self._plans[at].skeleton.graph.spans) for at in chosen)
+        items *= settings.restarts * (settings.epochs + 1)
+        expect(items)
+        work = pinned(partial(self._run, settings, chosen, report), items)
+        for run in share_out(work, range(settings.restarts), jobs):
             runs.append(run)
             report(len(runs))
         return runs
@@ -171,8 +174,6 @@ class Learner:
     ) -> Run:
         size = min(settings.batch or len(chosen), len(chosen))
         passes, done = settings.epochs + 1, 0
-        items = sum(len(self._plans[at].skeleton.graph.spans) for at in chosen)
-        expect(settings.restarts * passes * items)
         leaves = (self._plans[at].leaves[2] for at in chosen)
         hidden = any(len(set(terminals)) < len(terminals) for terminals in leaves)
         rng = np.random.default_rng([settings.seed, restart])

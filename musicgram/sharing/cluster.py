@@ -6,6 +6,7 @@ several workers, and it scatters data, which is lost with the worker that holds 
 
 import logging
 import os
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -26,7 +27,9 @@ class _Cluster(ParallelBackendBase):  # type: ignore[misc]
     def __init__(self, client: Any, address: str) -> None:
         super().__init__(nesting_level=0)
         self._client, self._address = client, address
-        self._count = max(2, len(client.nthreads()))  # with 1, joblib would do the work here
+        if not (count := len(client.nthreads())):
+            warnings.warn(f"{address} has no worker yet, so the work waits.", stacklevel=1)
+        self._count = max(2, count)  # with 1, joblib would do the work here
 
     def effective_n_jobs(self, n_jobs: int) -> int:
         return self._count

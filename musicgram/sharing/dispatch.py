@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs, parallel_config
+from joblib import Parallel, delayed, parallel_config
 from joblib.externals.loky import BrokenProcessPool
 
 from musicgram.errors import MusicgramError
@@ -64,22 +64,17 @@ class _Batches:
 def dispatched[T, R](work: Callable[[T], R], items: Iterator[T], jobs: int | str) -> Generator[R]:
     """Yield the results from so many processes, or from the dask cluster at an address."""
     with ExitStack() as stack:
-        backend = stack.enter_context(cluster(jobs)) if isinstance(jobs, str) else None
-        count = backend.effective_n_jobs(-1) if backend else effective_n_jobs(jobs)
-        if backend:
-            pool = Parallel(-1, backend, "generator", batch_size=1)
+        if isinstance(jobs, str):
+            backend = stack.enter_context(cluster(jobs))
+            count = backend.effective_n_jobs(-1)
+            pool = stack.enter_context(Parallel(count, backend, "generator", batch_size=1))
+            batches = _Batches(work, items, _AHEAD * count)
         else:
-            deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-            with parallel_config("loky", inner_max_num_threads=1):
-                pool = Parallel(max(count, 2), return_as="generator", batch_size=1, **deaf)
-        stack.enter_context(pool)
-        if not backend:
-            # Ctrl-C is for this process alone. Those that start now inherit their deafness.
-            with on_interrupt(signal.SIG_IGN):
+            pool = stack.enter_context(_local(jobs))
+            with on_interrupt(signal.SIG_IGN):  # workers inherit this, while they start
                 starting = pool([delayed(int)()])
-        batches = _Batches(work, items, _AHEAD * count)
-        if not backend:
             with _running(starting):
+                batches = _Batches(work, items, _AHEAD * jobs)
                 list(starting)
         warned: dict[Any, Any] = {}
         while batches.waiting:
@@ -87,13 +82,20 @@ def dispatched[T, R](work: Callable[[T], R], items: Iterator[T], jobs: int | str
                 for outcomes, seconds in results:
                     batches.done(seconds)
                     for value, error, caught in outcomes.open():
-                        for warning in caught:
-                            warnings.warn_explicit(*warning, registry=warned)
+                        for text, kind, file, line in caught:
+                            warnings.warn_explicit(text, kind, file, line, registry=warned)
                         if error:
                             raise error
                         yield value
         if batches.failure:
             raise batches.failure
+
+
+def _local(count: int) -> Any:
+    """Return a pool of processes that have one thread each, and leave Ctrl-C to this one."""
+    deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+    with parallel_config("loky", inner_max_num_threads=1):
+        return Parallel(count, return_as="generator", batch_size=1, **deaf)
 
 
 @contextmanager

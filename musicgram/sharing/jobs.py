@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain, islice
 
+lazy import joblib
+
 from musicgram.errors import InputError
 lazy from musicgram.sharing.dispatch import dispatched
 lazy from musicgram.sharing.parcels import one_thread
@@ -63,4 +65,4 @@ def _checked(jobs: Jobs) -> int | str:
         return _JOBS.get()
     if not (isinstance(jobs, str) or (isinstance(jobs, int) and (jobs > 0 or jobs == -1))):
         raise InputError(f"jobs cannot be {jobs!r}. Give 1 or more, -1, or a dask address.")
-    return jobs
+    return joblib.cpu_count() if jobs == -1 else jobs
