@@ -4,6 +4,7 @@ Prints the tables in docs/collections.md. Run it on an idle machine. With ``spee
 after the treebank, it prints that one alone. Memory is that of the largest process, on Linux.
 """
 
+import json
 import os
 import random
 import subprocess
@@ -13,7 +14,7 @@ import time
 from hashlib import file_digest
 from pathlib import Path
 
-ROOTS = ["C", "F", "Bb", "Eb", "Ab", "Db", "Gb", "B", "E", "A", "D", "G"]
+CHORDS = [root + form for root in "CDEFGAB" for form in ("7", "m7", "6")]
 
 
 def run(*arguments):
@@ -52,15 +53,15 @@ def speed(treebank):
 
 
 def memory(_):
-    """Each tune is a file of 8 random chords. The model is a baseline, to keep this short."""
+    """A file has ten tunes of four chords, and the model is a baseline, to keep this short."""
     print("\n| Tunes | Peak memory | Time |\n| --- | --- | --- |")
     rng, made = random.Random(0), 0
+    usual = {"key": "C", "turnaround": 0, "measures": [1, 2, 3, 4], "beats": [1] * 4}
+    os.mkdir("charts")
     for count in (1000, 10_000, 100_000):
-        for number in range(made, count):
-            path = Path("charts", str(number // 1000), f"{number}.txt")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            chords = (rng.choice(ROOTS) + rng.choice(["7", "m7", "6"]) for _ in range(8))
-            path.write_text(" | ".join(chords))
+        for first in range(made, count, 10):
+            tunes = [usual | {"chords": rng.choices(CHORDS, k=4)} for _ in range(10)]
+            Path("charts", f"{first}.json").write_text(json.dumps(tunes))
         made = count
         seconds, peak = run("analyze", "charts", "--model", "left-branching", "--json", "--jobs", 2)
         with open("printed", "rb") as lines:
