@@ -85,6 +85,11 @@ class Outputs:
         elif several or skipping:
             self._ledger = Ledger(_folder(self._pattern), settings, read=skipping)
 
+    @property
+    def joined(self) -> bool:
+        """Whether all tunes go into one file, so that a failure to write ends the run."""
+        return self._spool is not None
+
     def is_done(self, source: str, title: str) -> bool:
         """Tell whether an earlier run has written the next tune. Ask of all tunes, or of none."""
         place = self._place(source, title)

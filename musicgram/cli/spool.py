@@ -19,7 +19,6 @@ class Spool(AbstractContextManager["Spool"]):
         self._path, self._join, self._count = path, exporter.join, 0
         self._target = Path(os.path.realpath(path))
         self._scratch = self._target.with_name(f".musicgram-{os.urandom(6).hex()}.part")
-        self._failure: OSError | None = None
         with self._writing():
             if self._target.exists() and not self._target.is_file():
                 raise OutputError("this is not a regular file. Name a file to write.", path)
@@ -52,11 +51,7 @@ class Spool(AbstractContextManager["Spool"]):
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        """After one failure, a part may be cut short, so nothing more is written."""
         try:
-            if self._failure:
-                raise self._failure.with_traceback(None)
             yield
         except OSError as error:
-            self._failure = error
             raise OutputError(f"cannot write the file: {error.strerror}.", self._path) from None

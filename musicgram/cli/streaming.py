@@ -109,6 +109,8 @@ class Tunes:
                 with located(source):
                     written = outputs.add(source, title, getattr(result, "export", None))
             except MusicgramError as error:
+                if outputs.joined:
+                    raise
                 result = error
         if isinstance(result, MusicgramError):
             self._failed = True

@@ -8,6 +8,7 @@ import logging
 import os
 import warnings
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,6 +17,7 @@ lazy import dask
 lazy import distributed
 
 from musicgram.errors import MusicgramError
+from musicgram.registry import describe
 
 _PATIENCE = 10  # seconds
 _SETTINGS = {"distributed.admin.large-graph-warning-threshold": "1TB"}
@@ -47,9 +49,12 @@ class _Cluster(ParallelBackendBase):  # type: ignore[misc]
         except distributed.KilledWorker as error:
             cause = "one worker after another died, perhaps for lack of memory. Give them more."
             raise MusicgramError(cause, self._address) from error
+        except CancelledError as error:
+            cause = "the cluster has dropped the work. Check that it runs, and try again."
+            raise MusicgramError(cause, self._address) from error
         except Exception as error:
-            cause = f"the cluster failed ({type(error).__name__}: {' '.join(str(error).split())})."
-            advice = "Check that it runs, with this musicgram and its plugins."
+            cause = f"a worker cannot start the work: {describe(error)}."
+            advice = "Give it the same Python, musicgram and plugins."
             raise MusicgramError(f"{cause} {advice}", self._address) from error
 
 

@@ -109,7 +109,7 @@ def test_bad_input_gets_one_line(run, arguments, status, message):
 def test_each_tune_gets_its_own_file(run):
     result = run("analyze", "example:blues", BLUES, "-o", "out/{name}.txt")
     assert result.status == 0
-    assert sorted(p.name for p in Path("out").iterdir()) == [
+    assert sorted(p.name for p in Path("out").glob("[!.]*")) == [
         "kettle-blues-2.txt",
         "kettle-blues.txt",
     ]

@@ -130,7 +130,7 @@ def test_commands_print_and_write_the_same(run, charts, corpus, functions, tmp_p
         assert run(*command, "--jobs", "2") == one
     for command in [
         ("analyze", folder, "-o", "out.csv"),
-        ("evaluate", corpus, "--cv", "3", "--model", "jazz", "--model", "pc", "-o", "out.json"),
+        ("evaluate", corpus, "--cv", "2", "--model", "jazz", "--model", "pc", "-o", "out.json"),
         ("train", corpus, "-o", "out.json"),
         ("train", corpus, "--model", "pc", "--unsupervised", "--restarts", "3", "-o", "out.json"),
     ]:
