@@ -1,7 +1,7 @@
 """The model of a probabilistic grammar, or of a product of them, learned by counting."""
 
 import math
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import cache
@@ -11,7 +11,7 @@ from typing import Any, Self
 import msgspec
 
 from musicgram.errors import LimitError, ModelError, UnknownNameError, located, suggest
-from musicgram.grammar.base import Grammar, Prior, terminals_of
+from musicgram.grammar.base import Choice, Grammar, Prior, terminals_of
 from musicgram.grammar.heads import Headedness
 from musicgram.grammar.product import Product, product_weights
 from musicgram.importers.sources import Source, read
@@ -96,6 +96,11 @@ class GrammarModel(Model):
 
     def log_probability(self, source: Source) -> float:
         return self.parse(source, INSIDE)
+
+    def expected_counts(self, sources: Iterable[Source]) -> dict[Choice, float]:
+        """Return how often each choice is expected to be made, over all of some tunes."""
+        sequences = (terminals_of(self.grammar, to_sequence(read(one))) for one in sources)
+        return self._parser.expected_counts(sequences)
 
     def predict(self, sequence: LeadSheet) -> Tree:
         return self.choose(sequence, (), 0)[0]

@@ -141,9 +141,12 @@ class Tree:
         """For each chord, the position of the chord that it depends on; None for the root."""
         start, end = self.span
         heads: Heads = [None] * (end - start)
-        for node in self.walk():
-            if node.children:
-                heads[node.dependent.head - start] = node.head
+        nodes = [self]
+        for node in nodes:
+            for child in node.children:
+                nodes.append(child)
+                if child.head != node.head:
+                    heads[child.head - start] = node.head
         return heads
 
     def difference(self, other: Tree) -> Difference:

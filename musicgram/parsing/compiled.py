@@ -36,11 +36,13 @@ class Logs(NamedTuple):
     one: float = 0.0
 
 
-def _compile[F: Callable[..., Any]](function: F) -> F:
+def compile_loops[F: Callable[..., Any]](function: F, allocates: bool = True) -> F:
+    """Compile a function when it is first called, and keep it on disk if that can be done."""
+    options = _OPTIONS | {"_nrt": allocates}
     try:
-        return cast(F, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+        return cast(F, numba.njit(cache=True, nogil=True, **options)(function))
     except RuntimeError:  # there is nowhere to write the cache
-        return cast(F, numba.njit(nogil=True, **_OPTIONS)(function))
+        return cast(F, numba.njit(nogil=True, **options)(function))
 
 
 def _by_type(original: Callable[..., Any], choose: Callable[..., Any]) -> None:
@@ -172,7 +174,7 @@ for _function in (recurrence.align_edges, recurrence.normalise):
 def _entry[F: Callable[..., Any]](function: F) -> F:
     """Compile a function of `recurrence`, with its cache tied to this file."""
     code = function.__code__.replace(co_filename=__file__)
-    return _compile(cast(F, FunctionType(code, function.__globals__)))
+    return compile_loops(cast(F, FunctionType(code, function.__globals__)), allocates=False)
 
 
 fill = _entry(recurrence.fill)

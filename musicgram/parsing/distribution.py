@@ -22,7 +22,7 @@ from musicgram.parsing.plans import Plan
 from musicgram.parsing.ranking import ranked, sampled
 from musicgram.parsing.recurrence import Array
 from musicgram.parsing.semirings import INSIDE, VITERBI, Derivation, Semiring
-from musicgram.parsing.tables import take
+from musicgram.parsing.tables import Tally
 from musicgram.parsing.ways import ChartWays
 
 
@@ -75,15 +75,15 @@ class ChartDistribution(Distribution):
 
     @cached_property
     def counts(self) -> dict[Choice, float]:
-        counts: dict[Choice, float] = defaultdict(float)
+        self.add_to(tally := Tally())
+        return tally.choices()
+
+    def add_to(self, tally: Tally) -> None:
+        """Add how often each rule is expected to be used."""
         uses = self._parsed().expectations.links
         for _, table, rules in self.plan.parts:
-            recipes, which = np.unique(take(table.recipes, rules), return_inverse=True)
-            sums, uses = np.bincount(which, uses[: len(rules)]), uses[len(rules) :]
-            for recipe, count in zip(recipes.tolist(), sums.tolist(), strict=True):
-                for choice in table.choices.listed[recipe] if count else ():
-                    counts[choice] += count
-        return dict(counts)
+            tally.add(table, rules, uses[: len(rules)])
+            uses = uses[len(rules) :]
 
     @cached_property
     def marginals(self) -> dict[tuple[int, int], float]:

@@ -31,9 +31,14 @@ def expect(items: int, numbers: int = 0) -> None:
     _items += items + numbers // _NUMBERS_IN_ITEM
 
 
+def is_compiling(ahead: int = 0) -> bool:
+    """Tell whether there is enough work to pay for numba, with so many more items `ahead`."""
+    return _items + ahead >= ITEMS_BEFORE_COMPILING
+
+
 def engine(semiring: Semiring[Any]) -> tuple[ModuleType, Any]:
     """Return the module to run, and the `ops` to pass to it."""
-    if _items >= ITEMS_BEFORE_COMPILING and np.dtype(semiring.dtype) == float:
+    if is_compiling() and np.dtype(semiring.dtype) == float:
         operations: Any = semiring.plus, semiring.times, semiring.zero, semiring.one
         if operations in _COMPILED:
             return compiled, getattr(compiled, _COMPILED[operations])()

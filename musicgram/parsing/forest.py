@@ -14,6 +14,11 @@ from musicgram.parsing.scored_chart import NEGLIGIBLE, ScoredChart
 from musicgram.parsing.scores import Scores
 from musicgram.parsing.semirings import VITERBI
 
+LONG = 600
+"""A tune of more chords is parsed in single precision, which is twice as quick."""
+
+_UNLIKELY = 1e-4  # the consensus of such a tune is first sought among spans more probable than this
+
 
 class Forest:
     """The trees over `chords` that meet `constraints`, each as likely as exp(its score).
@@ -24,6 +29,10 @@ class Forest:
     def __init__(
         self, scores: Scores, chords: Sequence[Chord], constraints: Sequence[Constraint] = ()
     ) -> None:
+        self._floors = [NEGLIGIBLE, -1]
+        if len(chords) > LONG:
+            scores = Scores(*(part.astype(np.float32) for part in scores))
+            self._floors.insert(0, _UNLIKELY)
         self._scores = _constrained(scores, constraints)
         self._labels = [chord.symbol for chord in chords]
         chart = ScoredChart(self._scores)
@@ -49,7 +58,7 @@ class Forest:
         spans, arcs, left_heads = (
             pool_repeats(self.marginals, symbols) if symbols else self.marginals
         )
-        for floor in (NEGLIGIBLE, -1):  # leaving out unlikely spans is quicker, and all but safe
+        for floor in self._floors:  # leaving out unlikely spans is quicker, and all but safe
             gains = Scores(
                 np.where((spans > floor) & (self._scores.spans > -np.inf), spans, -np.inf),
                 np.where(self._scores.arcs > -np.inf, arcs, -np.inf),

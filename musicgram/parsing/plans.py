@@ -15,7 +15,7 @@ from musicgram.grammar.base import Grammar
 from musicgram.grammar.product import Product
 from musicgram.parsing.finite import Finite
 from musicgram.parsing.layouts import Layout, of_sequence
-from musicgram.parsing.semirings import Step
+from musicgram.parsing.semirings import Step, steps_of
 from musicgram.parsing.shapes import as_finite, as_spanwise
 from musicgram.parsing.skeletons import Skeleton, listed_skeleton, spanwise_skeleton
 from musicgram.parsing.tables import HEADS, Numbers, RuleTable, runs, take
@@ -79,7 +79,7 @@ class Plan:
         rows = zip(*(columns[factor] for factor in sorted(columns)), strict=True)
         starts, ends = self.skeleton.graph.spans[items].T.tolist()
         sides = map(HEADS.__getitem__, heads.tolist())
-        return [*map(Step, starts, ends, rows if self._product else columns[0], sides, strict=True)]
+        return [*steps_of(starts, ends, rows if self._product else columns[0], sides)]
 
 
 class Planner:
@@ -140,6 +140,11 @@ class Planner:
                 plan.rooted = layout is None or layout.rooted
                 return plan
         return None
+
+    @property
+    def only_table(self) -> RuleTable | None:
+        """The table of a grammar that is no product, and has not asked for the listed chart."""
+        return None if self._product or self._factors[0].sparse else self._table((0,))
 
     def _table(self, factors: Factors) -> RuleTable:
         """Return the table of some factors. Its contexts are as the whole product has them."""

@@ -23,7 +23,7 @@ MAX_GENERAL_CHORDS = 100
 NEGLIGIBLE = 1e-12
 """In a long tune, a span that is less probable than this passes nothing on to its parts."""
 
-_BLOCK = 16_000  # so many splits are worked on at once, which fits the processor's cache
+_BLOCK = 64_000  # so many splits are worked on at once, which fits the processor's cache
 
 
 class ScoredChart:
@@ -37,7 +37,7 @@ class ScoredChart:
         self._size, self._more, self._times = size, more, times
         spans, self._left_heads = _by_width(scores.spans), _by_width(scores.left_heads)
         # These go by [lag, width, start], and by [the parent's lag, the left child's, width, end].
-        self._lefts = np.full((2, size + 1, size + 1, *more), semiring.zero, semiring.dtype)
+        self._lefts = np.full((2, size + 1, size + 1, *more), semiring.zero, spans.dtype)
         self._rights = scores.arcs[_arc_places(size)]
         self._lefts[0, 1], self._rights[1, 1, 1] = semiring.one, semiring.zero
         for width in range(2, size + 1):
@@ -174,7 +174,7 @@ def parse_scores(scores: Scores, semiring: Semiring[Any] | Question[Any]) -> Any
 
 def _exponentiate(ways: Array) -> Array:
     """Turn logs into multiples of each span's largest, in place, and return that one's log."""
-    top: Array = ways.max(axis=(1, 2), initial=np.finfo(float).min)
+    top: Array = ways.max(axis=(1, 2), initial=np.finfo(ways.dtype).min)
     ways -= top[:, None, None]
     np.exp(ways, out=ways)
     return top

@@ -6,7 +6,7 @@ The value of a derivation is the `times` of the values of its choices, and the a
 
 import math
 import operator
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -30,6 +30,11 @@ class Step(NamedTuple):
     end: int
     category: Hashable
     head: Side | None
+
+
+def steps_of(*columns: Iterable[Any]) -> Iterator[Step]:
+    """Make steps from their columns, in a third of the time that calling `Step` takes."""
+    return map(partial(tuple.__new__, Step), zip(*columns, strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,13 +116,15 @@ class Derivation:
 
     def steps(self) -> Iterator[Step]:
         """Yield its rule applications, each before those of its children."""
-        waiting: list[Step | Derivation] = [self]
+        waiting = [iter(self._parts)]
         while waiting:
-            part = waiting.pop()
-            if isinstance(part, Derivation):
-                waiting += part._parts[::-1]
+            for part in waiting[-1]:
+                if type(part) is Derivation:
+                    waiting.append(iter(part._parts))
+                    break
+                yield part  # type: ignore[misc]
             else:
-                yield part
+                waiting.pop()
 
     def tree(self, labels: Sequence[str]) -> Tree:
         """Return it as a tree whose leaves have these `labels`.
@@ -129,13 +136,16 @@ class Derivation:
         cyclic = steps[0].end > len(labels)
         offset = steps[0].start if cyclic else 0
         for start, end, category, head in reversed(steps):
-            position = (start - offset) % len(labels)
-            if built and built[-1].span == (position, position + end - start):
+            first = (start - offset) % len(labels) if cyclic else start
+            span = first, first + end - start
+            if built and built[-1].span == span:
                 built[-1].category = category
             elif end - start == 1:
-                built.append(Tree.leaf(labels[start], position, category))
+                built.append(Tree(labels[start], span, first, (), category))
             else:
-                built.append(Tree.join(built.pop(), built.pop(), head, category))
+                children = built.pop(), built.pop()
+                main = children[head != "left"]
+                built.append(Tree(main.label, span, main.head, children, category))
         return built[0]
 
     def __repr__(self) -> str:

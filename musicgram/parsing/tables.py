@@ -143,6 +143,35 @@ class RuleValues:
         self._known[recipes] = True
 
 
+class Tally:
+    """Counts of the rules of some tables, to be turned into counts of their choices."""
+
+    def __init__(self) -> None:
+        self._parts: dict[RuleTable, list[tuple[Numbers, NDArray[Any]]]] = {}
+
+    def add(self, table: RuleTable, rules: Numbers, counts: NDArray[Any]) -> None:
+        """Count some rules."""
+        parts = self._parts.setdefault(table, [])
+        parts.append((take(table.recipes, rules), counts))
+        if len(parts) > 100:
+            parts[:] = [_summed(parts)]
+
+    def choices(self) -> dict[Choice, float]:
+        """Return the count of each choice that is made at all."""
+        found: dict[Choice, float] = {}
+        for table, parts in self._parts.items():
+            recipes, counts = _summed(parts)
+            for recipe, count in zip(recipes.tolist(), counts.tolist(), strict=True):
+                for choice in table.choices.listed[recipe] if count else ():
+                    found[choice] = found.get(choice, 0.0) + count
+        return found
+
+
+def _summed(parts: list[tuple[Numbers, NDArray[Any]]]) -> tuple[Numbers, NDArray[Any]]:
+    recipes, which = np.unique(np.concatenate([own for own, _ in parts]), return_inverse=True)
+    return recipes, np.bincount(which, np.concatenate([own for _, own in parts]), len(recipes))
+
+
 def take(column: array[int], rows: Numbers) -> Numbers:
     """Return these `rows` of one of a table's columns."""
     return np.frombuffer(column, column.typecode)[rows]

@@ -102,7 +102,7 @@ def test_weight_that_is_no_number_is_refused():
 @pytest.mark.parametrize(
     ("module", "limit", "options"),
     [
-        (arrays, "MAX_CHART_BYTES", {}),
+        (arrays, "MAX_CHART_BYTES", {"groups": [(0, 2)]}),
         (layouts, "MAX_EDGES", {"cyclic": True}),
         (general, "MAX_COMBINATIONS", {"fast": False}),
     ],

@@ -9,6 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import cast
+
+import numpy as np
 
 from musicgram import COUNT, LimitError, Semiring, Step, UnknownNameError
 from musicgram.kit import ScoreSource, located, suggest
@@ -110,7 +113,7 @@ class _Chart[V]:
         for (left, _, right), value in self._cells[0, len(joints) - 1].items():
             if left is joints[0] and right is joints[-1]:
                 total = self._plus(total, value)
-        return total
+        return cast(V, total.item()) if isinstance(total, np.generic) else total
 
     def _fill(self, start: int, end: int) -> None:
         times, add = self._times, self._add

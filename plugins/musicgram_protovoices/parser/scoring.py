@@ -22,9 +22,9 @@ from musicgram_protovoices.parser.search import Made, best_first
 from musicgram_protovoices.parser.weights import Learned
 
 _SAMPLES, _HEAT = 20, 2.0
-_SAMPLED = 0.35  # the say of the samples, against that of the pairs
-_WORTH = 0.25  # a link that is more probable than this adds to the expected F1
-_PULL, _READING_PULL = 5.0, 15.0  # of likely links on moves and on readings
+_SAMPLED = 0.25  # the say of the samples, against that of the pairs
+_WORTH = 0.3  # a link that is more probable than this adds to the expected F1
+_PULL, _READING_PULL = 5.0, 40.0  # of likely links on moves and on readings
 _PLAUSIBLE = 0.05  # the say of the moves' own scores in choosing between derivations
 _EFFORT, _TRIES = 1000, 60  # a short piece is searched more often, up to so many slices in all
 
