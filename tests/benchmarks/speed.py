@@ -3,7 +3,6 @@
 Prints the table in docs/performance.md. Run it on an idle machine.
 """
 
-import resource
 import subprocess
 import sys
 import tempfile
@@ -47,7 +46,6 @@ def main(treebank, lead_sheet):
     command = partial(process, "-m", "musicgram")
     opening = "import sys, music21; music21.converter.parse(sys.argv[1], forceSource=True)"
     report("`--help`", command("--help"))
-    report("`read` one file", command("read", lead_sheet))
     report("`analyze` one file", command("analyze", lead_sheet))
     report("music21 alone, opening that file", process("-c", opening, lead_sheet))
     with tempfile.TemporaryDirectory() as folder:
@@ -66,21 +64,10 @@ def main(treebank, lead_sheet):
     report("`read --json`, all 1,170 tunes", command("read", treebank, "--json"), 2)
     report("`analyze --json`, all 1,170 tunes", command("analyze", treebank, "--json"), 1)
 
-    sheets = list(mg.read_all(treebank))
     with_trees = [tune.sheet for tune in mg.read_corpus(treebank)]
-    report("Python, `analyze`, 150 tunes", lambda: [*map(mg.analyze, with_trees)], 2)
-    for name in ("pc", "pc+rhythm"):
-        model = mg.load_model(name)
-        best = partial(mg.analyze, model=model)
-        for what, work in (("analyze", best), ("log_probability", model.log_probability)):
-            report(f"Python, `{what}`, 150 tunes, `{name}`", lambda w=work: [*map(w, with_trees)])
-    longest = max(sheets, key=lambda sheet: len(sheet.chords))
-    report("Python, `analyze`, the tune of 371 chords", partial(mg.analyze, longest), 2)
-    for length in (480, 2000):
-        typed = medley(sheets[200:], length)
-        report(f"`analyze`, a medley of {length} chords", command("analyze", "--chords", typed), 1)
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-        print(f"| its peak memory | {peak / 1e6:.2g} GB |")
+    for name in ("jazz", "pc+rhythm"):
+        best = partial(mg.analyze, model=mg.load_model(name))
+        report(f"Python, `analyze`, 150 tunes, `{name}`", lambda w=best: [*map(w, with_trees)], 3)
 
 
 if __name__ == "__main__":
