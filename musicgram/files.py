@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO
 lazy from tempfile import TemporaryDirectory
 
@@ -39,6 +39,17 @@ def read_file(path: PathLike) -> bytes:
         raise InputError(f"cannot open the file: {error.strerror}.") from None
 
 
+def files_in(folder: PathLike) -> list[Path]:
+    """List the files in and below a folder, in order, without the hidden ones."""
+    paths = sorted(Path(folder).rglob("*"))
+    return [path for path in paths if not is_hidden(path.relative_to(folder)) and path.is_file()]
+
+
+def is_hidden(path: PurePath) -> bool:
+    """Tell whether a relative path is hidden, or is what macOS or Office leaves behind."""
+    return any(part.startswith((".", "__MACOSX", "~$")) for part in path.parts)
+
+
 def identities(inputs: Iterable[PathLike]) -> set[tuple[int, int]]:
     """Return the device and inode of each of the `inputs` that exists. ``-`` is standard input."""
     found = set()
@@ -50,13 +61,21 @@ def identities(inputs: Iterable[PathLike]) -> set[tuple[int, int]]:
 
 
 def check_target(path: PathLike, inputs: set[tuple[int, int]]) -> None:
-    """Refuse an output `path` that is, under any name, among the `identities` of the `inputs`."""
+    """Refuse a `path` that cannot be written, or is among the `identities` of the `inputs`."""
     if identities([Path(path)]) & inputs:
         raise OutputError("this file is an input. Name another output.", str(path))
+    target = Path(os.path.realpath(path))
+    folder = next(parent for parent in (*target.parents, target) if os.path.exists(parent))
+    if os.path.exists(target) and not target.is_file():
+        raise OutputError("this is not a regular file. Name a file to write.", str(path))
+    if not folder.is_dir():
+        raise OutputError(f"{folder.name} is a file, not a folder. Name another.", str(path))
+    if not all(os.access(one, os.W_OK) for one in (folder, target) if os.path.exists(one)):
+        raise OutputError("you may not write here. Name another output.", str(path))
 
 
 def check_output(path: PathLike, *inputs: PathLike) -> None:
-    """Refuse an output `path` that is, under any name, one of the `inputs`."""
+    """Refuse an output `path` that cannot be written or is, under any name, one of `inputs`."""
     check_target(path, identities(inputs))
 
 
@@ -72,11 +91,10 @@ def extension(output: PathLike, known: Sequence[str]) -> str:
 
 def write_file(path: PathLike, data: bytes) -> Path:
     """Write `data` to `path`, and its folders if need be. A failure leaves the old file alone."""
+    check_output(path)
     target = Path(os.path.realpath(path))
     scratch = target.with_name(f".musicgram-{os.urandom(6).hex()}.part")
     try:
-        if target.exists() and not target.is_file():
-            raise OutputError("this is not a regular file. Name a file to write.", str(path))
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             scratch.write_bytes(data)
@@ -94,7 +112,11 @@ def write_folder(path: PathLike, files: Mapping[Path, bytes]) -> None:
     """Write a new folder of `files`, whole or not at all."""
     if os.path.lexists(path):
         raise OutputError("this exists already. Choose another name.", str(path))
-    with TemporaryDirectory(prefix=".musicgram-", dir=Path(path).parent) as scratch:
-        for name, data in files.items():
-            write_file(Path(scratch, "new", name), data)
-        Path(scratch, "new").rename(path)
+    try:
+        with TemporaryDirectory(prefix=".musicgram-", dir=Path(path).parent) as scratch:
+            for name, data in files.items():
+                Path(scratch, "new", name).parent.mkdir(parents=True, exist_ok=True)
+                Path(scratch, "new", name).write_bytes(data)
+            Path(scratch, "new").rename(path)
+    except OSError as error:
+        raise OutputError(f"cannot write the folder: {error.strerror}.", str(path)) from None

@@ -1,6 +1,7 @@
 """The ``musicgram`` command: it loads the plugins, and hands over to a subcommand of theirs."""
 
 import io
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -8,7 +9,7 @@ from typing import Any, NoReturn
 
 import click
 
-from musicgram.cli.console import ARGUMENTS, as_error, complain, warn
+from musicgram.cli.console import ARGUMENTS, as_error, complain, is_lost_output, warn
 from musicgram.errors import MusicgramError, UnknownNameError, suggest
 from musicgram.registry import Registry
 
@@ -92,4 +93,12 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         except MusicgramError as error:
             complain(str(error))
             status = 2 if isinstance(error, UnknownNameError) else 1
+        except OSError as error:
+            if not is_lost_output(error):
+                raise
+            # What is still in the buffer would fail again, when Python ends.
+            with open(os.devnull, "w") as nowhere:
+                os.dup2(nowhere.fileno(), sys.stdout.fileno())
+            complain(f"standard output: {error.strerror}.")
+            status = 1
     sys.exit(status)

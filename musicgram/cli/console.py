@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+lazy from traceback import walk_tb
 
 import click
 
@@ -37,8 +38,10 @@ def as_error(error: Exception) -> MusicgramError:
     if isinstance(error, MusicgramError):
         return error
     context = click.get_current_context(silent=True)
-    if isinstance(error, BrokenPipeError) or (context and context.find_root().params.get("debug")):
+    if is_lost_output(error) or (context and context.find_root().params.get("debug")):
         raise error
+    if isinstance(error, MemoryError):
+        return MusicgramError("there is not enough memory. Split the input.")
     if isinstance(error, OSError) and error.strerror:
         return MusicgramError(f"{error.strerror}.", *filter(None, [str(error.filename or "")]))
     return MusicgramError(
@@ -46,6 +49,14 @@ def as_error(error: Exception) -> MusicgramError:
     )
 
 
+def is_lost_output(error: Exception) -> bool:
+    """Tell whether an error comes from printing, as to a closed pipe or a full disk."""
+    printers = click.echo.__code__, _say.__code__
+    printing = any(frame.f_code in printers for frame, _ in walk_tb(error.__traceback__))
+    return isinstance(error, BrokenPipeError) or (isinstance(error, OSError) and printing)
+
+
 def _say(kind: str, colour: str, message: str) -> None:
-    sys.stdout.flush()
+    if sys.stdout:
+        sys.stdout.flush()
     click.echo(f"{click.style(kind + ':', fg=colour, bold=True)} {printable(message)}", err=True)

@@ -7,7 +7,7 @@ from musicgram.errors import InputError
 from musicgram.importers.abc_music import Voice
 from musicgram.importers.base import Importer, Reading, check_text, each_tune, lines_of, start_of
 from musicgram.importers.playing import play
-from musicgram.importers.written import Chart, WrittenBar
+from musicgram.importers.written import Chart
 from musicgram.music.pitch import Key, Pitch
 from musicgram.music.sheet import MAX_BARS, LeadSheet, check_bars
 
@@ -20,10 +20,17 @@ _MODES = {"lyd": 1, "mix": -1, "dor": -2, "m": -3, "min": -3, "aeo": -3, "phr": 
 
 
 def read(data: bytes) -> Iterator[Reading]:
-    """Yield each tune of a file. Fields above the first tune hold for all."""
+    """Yield each tune of a file."""
+    titled = ((_title(tune), tune) for tune in tunes_in(data))
+    return each_tune(titled, lambda lines: play(Tune(lines, Voice).chart))
+
+
+def tunes_in(data: bytes) -> list[list[str]]:
+    """Return the lines of each tune, without free text. Fields above the first hold for all."""
     tunes: list[list[str]] = [[]]
     ended = typeset = False
     for line in lines_of(data):
+        line = line.replace("%%propagate-accidentals", "I:propagate-accidentals")
         text = _UNCOMMENTED.findall(line)[0].strip() if "%" in line else line.strip()
         if typeset or line.startswith("%%begin"):
             typeset = not line.startswith("%%end")
@@ -35,50 +42,59 @@ def read(data: bytes) -> Iterator[Reading]:
         elif text and (not ended or "|" in text or _FIELD.match(text)):
             tunes[-1].append(text)
             ended = False
-    header = [line for line in tunes[0] if line.startswith(("M:", "L:"))]
-    tunes = [header + tune for tune in tunes[1:]] or tunes
-    return each_tune(((_title(tune), tune) for tune in tunes), _sheet)
+    header = [line for line in tunes[0] if line.startswith(("M:", "L:", "I:"))]
+    return [header + tune for tune in tunes[1:]] or tunes
+
+
+def key_in(value: str) -> tuple[Pitch, int, bool] | None:
+    """Return a ``K:`` field's tonic, its sharps beyond major, and whether it names the mode."""
+    if not (key := _KEY.match(value)) or re.match("bass|alto|clef", value, re.IGNORECASE):
+        return None
+    return Pitch.parse(key[1]), _MODES.get((key[2] or "").lower(), 0), bool(key[2])
 
 
 def _title(lines: list[str]) -> str:
     return next((line[2:].strip() for line in lines if line.startswith(("T:", "t:"))), "")
 
 
-def _sheet(lines: list[str]) -> LeadSheet:
-    check_text(lines)
-    tune = _Tune(Chart(title=_title(lines)))
-    has_key = any(line.startswith("K:") for line in lines)
-    for line in lines:
-        if field := _FIELD.fullmatch(line):
-            tune.field(field[1], field[2].strip())
-        elif tune.in_body or not has_key or "|" in line:
-            tune.in_body = True
-            tune.voice.start_line()
-            for number, piece in enumerate(_INLINE.split(line)):
-                if number % 2:
-                    tune.field(piece[0], piece[2:].strip())
-                else:
-                    tune.voice.read(piece)
-    return play(tune.finish())
+class Tune[V: Voice]:
+    """Reads the lines of a tune into a `chart`, with voices of some `kind`."""
 
-
-class _Tune:
-    """A tune's voices, and what its header says for all of them."""
-
-    def __init__(self, chart: Chart) -> None:
-        self.chart = chart
+    def __init__(self, lines: list[str], kind: type[V]) -> None:
+        check_text(lines)
+        self.chart, self.kind = Chart(title=_title(lines)), kind
         self.in_body = False
-        self.voice = Voice(chart, 0)
-        self.voices: dict[str, Voice] = {}
+        self.voice = kind(self.chart, 0)
+        self.every_voice = [self.voice]
+        self.voices: dict[str, V] = {}
         self.defaults: list[tuple[str, str]] = []
         self.semitones = 0
+        has_key = any(line.startswith("K:") for line in lines)
+        for line in lines:
+            if field := _FIELD.fullmatch(line):
+                self._field(field[1], field[2].strip())
+            elif self.in_body or not has_key or "|" in line:
+                self._music(line)
+        for voice in self.every_voice:
+            voice.finish()
+        while self.chart.bars and not self.chart.bars[-1].length:
+            self.chart.bars.pop()
 
-    def field(self, name: str, value: str) -> None:
-        if name in "ML":
-            for voice in [self.voice] if self.in_body else {self.voice, *self.voices.values()}:
+    def _music(self, line: str) -> None:
+        self.in_body = True
+        self.voice.start_line()
+        for number, piece in enumerate(_INLINE.split(line)):
+            if number % 2:
+                self._field(piece[0], piece[2:].strip())
+            else:
+                self.voice.read(piece)
+
+    def _field(self, name: str, value: str) -> None:
+        if name in "MLKI":
+            for voice in [self.voice] if self.in_body else self.every_voice:
                 voice.set(name, value)
             self.defaults += [] if self.in_body else [(name, value)]
-        elif name == "K":
+        if name == "K":
             self._key(value)
             if not self.in_body:
                 self.voice = next(iter(self.voices.values()), self.voice)
@@ -100,32 +116,25 @@ class _Tune:
             if len(self.voices) == 100:
                 raise InputError("there are over 100 voices. Keep the one with the chords.")
             if self.voices or self.voice.position:
-                self.voice = Voice(self.chart, len(self.voices) + 1)
+                self.voice = self.kind(self.chart, len(self.voices) + 1)
+                self.every_voice.append(self.voice)
                 for default in self.defaults:
                     self.voice.set(*default)
             self.voice.semitones = self.semitones
             self.voices[name] = self.voice
         self.voice = self.voices[name]
+        self.voice.set("V", value)
         self.voice.semitones = _transposition(value, self.voice.semitones)
 
     def _key(self, value: str) -> None:
         self.voice.semitones = _transposition(value, self.voice.semitones)
         if not self.in_body:
             self.semitones = _transposition(value, 0)
-        if (key := _KEY.match(value)) and not re.match("bass|alto|clef", value, re.IGNORECASE):
-            tonic = Pitch.parse(key[1]).transposed(self.voice.to_concert)
-            sharps = _MODES.get((key[2] or "").lower(), 0)
+        if key := key_in(value):
+            tonic, sharps = key[0].transposed(self.voice.to_concert), key[1]
             # A plain K:G is often just the signature of a tune in E minor.
             self.chart.key = Key(tonic, "minor" if sharps < -1 else "major") if key[2] else None
             self.chart.signature = tonic.fifths + sharps
-
-    def finish(self) -> Chart:
-        for voice in dict.fromkeys([self.voice, *self.voices.values()]):
-            voice.finish()
-        bars: list[WrittenBar] = self.chart.bars
-        while bars and not bars[-1].length:
-            bars.pop()
-        return self.chart
 
 
 def _transposition(value: str, default: int) -> int:

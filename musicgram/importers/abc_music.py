@@ -11,13 +11,15 @@ from musicgram.music.sheet import MAX_CHORDS, check_length
 from musicgram.music.spelling import is_misspelt, is_no_chord, is_symbol, parse_symbol
 
 _LENGTH = r"\d{0,3}/{0,6}\d{0,3}"
-_NOTE = rf"[A-Ga-gzx][,']*(?P<length>{_LENGTH})"
+ACCIDENTAL = r"(?:[_^]\d?/\d?|[_^=]{0,2})"
+_NOTE = rf"{ACCIDENTAL}[A-Ga-gzx][,']*(?P<length>{_LENGTH})"
 _TOKEN = re.compile(
-    r'"(?P<text>[^"]*)"|(?P<mark>![^!|\s]{1,30}!|\+[^+|\s]{1,30}\+|[SO])|\{[^{}|]*\}'
+    r'"(?P<text>[^"]*)"|(?P<mark>![^!|\s]{1,30}!|\+[^+|\s]{1,30}\+|[SO])|\{(?P<grace>[^{}|]*)\}'
     r"|(?P<line>:*(?:\[?\|[|\]]*:*|::+))(?: ?\[?(?P<volta>\d(?:[,-]\d)*))?"
     r'|\[(?P<ending>\d(?:[,-]\d)*|"\d[^"]{0,20}")|\[(?P<together>[^\[\]|"]*)\]'
     rf"(?P<outer>{_LENGTH})|(?P<note>{_NOTE})|[ZX](?P<bars>\d{{0,5}})"
     r"|\((?P<tuplet>[2-9](?::\d?){0,2})|(?P<broken>>{1,3}|<{1,3})|(?P<overlay>&)|(?P<open>\")"
+    r"|(?P<tie>-)"
 )
 _MARKS = {
     "S": "segno",
@@ -61,21 +63,19 @@ class Voice:
         return self.chart.bars[self.position]
 
     def set(self, name: str, value: str) -> None:
-        """Take in the meter (``M``) or the unit length (``L``)."""
+        """Take in a field. Time needs only the meter (``M``) and the unit length (``L``)."""
         if name == "L":
             if not (
                 unit := re.fullmatch(r"([1-9]\d?)(?:/([1-9]\d{0,2}))?", value.replace(" ", ""))
             ):
                 raise InputError(f"L:{value[:20]} is not a note length. Write it like L:1/8.")
             self.unit = Fraction(4 * int(unit[1]), int(unit[2] or 1))
-        elif value.lower() not in ("none", ""):
+        elif name == "M" and value.lower() not in ("none", ""):
             self.meter = meter_in(value)
 
     def start_line(self) -> None:
         """Begin a line of music."""
         self.notes = []
-        if self.unit is None:
-            self.unit = Fraction(1, 4 if 4 * self.meter[0] < 3 * self.meter[1] else 2)
 
     def start_part(self, name: str) -> None:
         """Take in a ``P:`` field, which old files also use for signs and remarks."""
@@ -87,32 +87,36 @@ class Voice:
     def read(self, music: str) -> None:
         """Read a stretch of music code that has no fields in it."""
         for token in _TOKEN.finditer(music):
-            if token["note"]:
-                self._note(_length(token["length"]))
-            elif token["together"] and (first := re.search(_NOTE, token["together"])):
-                self._note(_length(first["length"]) * _length(token["outer"]))
-            elif token["text"]:
-                self._text(self.bar, self.time, token["text"])
-            elif token["line"] or token["ending"]:
-                self._bar_line(token["line"] or "|", token["volta"] or token["ending"])
-            elif token["mark"]:
-                self._sign(_MARKS.get(name := token["mark"].strip("!+"), name))
-            elif token["bars"] is not None:
-                for _ in range(int(token["bars"] or 1)):
-                    self._close_bar()
-                    self.bar.meter = self.meter
-                    self.time = self.bar.length = self.bar.full_length
-            elif token["tuplet"]:
-                self._tuplet(*(int(n or 0) for n in token["tuplet"].split(":")))
-            elif token["broken"] and self.time:
-                short = Fraction(1, 2 ** len(token["broken"]))
-                change = 1 - short if token["broken"][0] == ">" else short - 1
-                self.time += self.last * change
-                self.last, self.stretch = Fraction(0), 1 - change
-            elif token["overlay"]:
-                self.bar.length, self.time = max(self.bar.length, self.time), Fraction(0)
-            elif token["open"]:
-                raise InputError("a quotation mark is not closed.", f"bar {self.bar.label}")
+            self.take(token)
+
+    def take(self, token: re.Match[str]) -> None:
+        """Read one note, bar line or other sign."""
+        if token["note"]:
+            self._note(_length(token["length"]))
+        elif token["together"] and (first := re.search(_NOTE, token["together"])):
+            self._note(_length(first["length"]) * _length(token["outer"]))
+        elif token["text"]:
+            self._text(self.bar, self.time, token["text"])
+        elif token["line"] or token["ending"]:
+            self._bar_line(token["line"] or "|", token["volta"] or token["ending"])
+        elif token["mark"]:
+            self._sign(_MARKS.get(name := token["mark"].strip("!+"), name))
+        elif token["bars"] is not None:
+            for _ in range(int(token["bars"] or 1)):
+                self._close_bar()
+                self.bar.meter = self.meter
+                self.time = self.bar.length = self.bar.full_length
+        elif token["tuplet"]:
+            self._tuplet(*(int(n or 0) for n in token["tuplet"].split(":")))
+        elif token["broken"] and self.time:
+            short = Fraction(1, 2 ** len(token["broken"]))
+            change = 1 - short if token["broken"][0] == ">" else short - 1
+            self.time += self.last * change
+            self.last, self.stretch = Fraction(0), 1 - change
+        elif token["overlay"]:
+            self.bar.length, self.time = max(self.bar.length, self.time), Fraction(0)
+        elif token["open"]:
+            raise InputError("a quotation mark is not closed.", f"bar {self.bar.label}")
 
     def align(self, symbols: str) -> None:
         """Read an ``s:`` line, whose items go with the notes of the line above."""
@@ -144,7 +148,8 @@ class Voice:
             bar.meter = self.meter
         bar.attacks.setdefault(self.staff, set()).add(self.time)
         self.notes.append((bar, self.time))
-        self.last = length * (self.unit or 1) * self.stretch * (self.tuplet or [Fraction(1)]).pop()
+        self.unit = self.unit or Fraction(1, 4 if 4 * self.meter[0] < 3 * self.meter[1] else 2)
+        self.last = length * self.unit * self.stretch * (self.tuplet or [Fraction(1)]).pop()
         self.time += self.last
         self.stretch = Fraction(1)
 

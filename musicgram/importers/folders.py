@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 
 from musicgram.errors import InputError
-from musicgram.files import PathLike, check_size
+from musicgram.files import PathLike, check_size, files_in, is_hidden
 from musicgram.importers.archives import CONTAINER, ZIP, open_archive, unpack
 from musicgram.importers.base import START, Importer
 
@@ -17,8 +17,8 @@ def files_of(source: PathLike, importers: dict[str, Importer]) -> list[str]:
         return [os.fspath(source)]
     found = [
         str(path)
-        for path in sorted(Path(source).rglob("*"))
-        if path.is_file() and _is_wanted(path.relative_to(source), partial(_start, path), importers)
+        for path in files_in(source)
+        if _is_wanted(path.relative_to(source), partial(_start, path), importers)
     ]
     return found or [os.fspath(source)]
 
@@ -55,7 +55,7 @@ def _start(path: Path) -> bytes:
 
 
 def _is_wanted(path: PurePath, start: Callable[[], bytes], importers: dict[str, Importer]) -> bool:
-    if any(part.startswith((".", "__MACOSX")) for part in path.parts):
+    if is_hidden(path):
         return False
     name = path.name.lower()
     named = [importer for importer in importers.values() if name.endswith(importer.suffixes)]

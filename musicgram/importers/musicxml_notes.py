@@ -44,11 +44,16 @@ def score_of(data: bytes) -> Score:
     return Score(tuple(notes), measures, title_of(root), musicxml=data)
 
 
+def check_notes(count: int) -> None:
+    """Refuse a score of too many notes and rests."""
+    if count > MAX_NOTES:
+        raise LimitError(f"over the limit of {MAX_NOTES:,} notes and rests. Split the score.")
+
+
 def with_ids(root: Element) -> Element:
     """Give each note of a score an id of its own, the same each time, and return the score."""
     notes = list(root.iter("note"))
-    if len(notes) > MAX_NOTES:
-        raise LimitError(f"over the limit of {MAX_NOTES:,} notes and rests. Split the score.")
+    check_notes(len(notes))
     given = [note.attrib.pop(_XML_ID, None) or note.get("id") for note in notes]
     unused = set(given)
     taken = unused | {element.get("id") for element in root.iter()}

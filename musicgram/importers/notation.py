@@ -1,10 +1,13 @@
-"""The front door for scores. MusicXML is read as it is, and music21 turns the rest into it."""
+"""The front door for scores. Every format is read by way of MusicXML."""
 
+import io
 import os
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import redirect_stderr, suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,20 +15,23 @@ lazy from music21 import converter
 lazy from music21.stream import Opus, Stream
 
 from musicgram.errors import InputError, MusicgramError, located
-from musicgram.files import PathLike
+from musicgram.files import PathLike, files_in
 from musicgram.importers.archives import ZIP
-from musicgram.importers.base import check_text, start_of, text_of
+from musicgram.importers.base import check_text, lines_of, start_of
 from musicgram.importers.musicxml_notes import score_of
 from musicgram.importers.sources import content_of
 from musicgram.music.notes import Score
-from musicgram.registry import describe
+lazy from musicgram.importers.abc import tunes_in
+lazy from musicgram.importers.abc_score import musicxml_of_abc
 lazy from musicgram.importers.scores import exported
-lazy from musicgram.importers.typed_symbols import parsed_abc, with_typed_flats
+lazy from musicgram.importers.typed_symbols import with_typed_flats
 lazy from musicgram.importers.written_chords import with_chords
 
 type ScoreSource = Score | PathLike | Stream[Any]
 
-_FORMATS = {".krn": "humdrum", ".kern": "humdrum", ".abc": "abc"}
+_SUFFIXES = ".musicxml", ".mxl", ".xml", ".abc", ".krn", ".kern"
+_IN_BOOK = re.compile(r"(?is)(.*\.abc)#([0-9]{1,9})")
+_UNTITLED = "", "Title", "Untitled score"  # as editors leave it
 
 
 def read_score(source: ScoreSource, *, chords: bool = False) -> Score:
@@ -35,6 +41,7 @@ def read_score(source: ScoreSource, *, chords: bool = False) -> Score:
     ----------
     source
         A music21 stream, ``"example:NAME"``, or a file: MusicXML, Humdrum ``**kern`` or ABC.
+        ``"book.abc#3"`` is the third tune of a book.
     chords
         Whether to read its chord symbols too.
     """
@@ -46,57 +53,92 @@ def read_score(source: ScoreSource, *, chords: bool = False) -> Score:
         with located("music21 stream"):
             return score_of(_converted(source))
     name = os.fspath(source)
+    file, number = file_and_tune(name)
     with located(name):
         if os.path.isdir(name):
             raise InputError("this is a folder. Name a score in it.")
-        score = score_of(_musicxml(content_of(name), Path(name).suffix.lower()))
-    untitled = score.title in (
-        "",
-        "Title",
-        "Untitled score",
-        Path(name).name,
-    )  # as editors leave it
-    return replace(score, source=name, title=Path(name).stem if untitled else score.title)
+        score = score_of(_musicxml(content_of(file), Path(file), number))
+    untitled = score.title in (*_UNTITLED, Path(name).name)
+    return replace(score, source=name, title=stem_of(name) if untitled else score.title)
 
 
 def read_scores(source: ScoreSource, *, chords: bool = False) -> Iterator[Score | MusicgramError]:
-    """Yield each piece of a file such as an ABC tune book, or an error in place of a bad one."""
-    name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
-    try:
-        text = text_of(content_of(name)) if name.lower().endswith(".abc") else ""
-    except MusicgramError:
-        text = ""  # reading it as one piece will say what is wrong
-    header, *tunes = re.split(r"(?m)^(?=X:)", "\n".join(text.splitlines()))
-    for number, tune in enumerate(tunes if len(tunes) > 1 else [""], 1):
+    """Yield each piece of a folder or an ABC tune book, or an error in place of a bad one."""
+    is_path = isinstance(source, str | os.PathLike)
+    for one in score_names([source]) if is_path else [source]:  # type: ignore[list-item]
         try:
-            if tune:
-                with located(place := f"{name}, tune {number}"):
-                    source = replace(
-                        score_of(_musicxml((header + tune).encode(), ".abc")), source=place
-                    )
-            reading: Score | MusicgramError = read_score(source, chords=chords)
+            reading: Score | MusicgramError = read_score(one, chords=chords)
         except MusicgramError as error:
             reading = error
         yield reading
 
 
-def _musicxml(data: bytes, suffix: str) -> bytes:
+def score_names(sources: Iterable[PathLike]) -> list[str]:
+    """Name each score of some folders and tune books. Anything else stands for itself."""
+    names = []
+    for source in map(os.fspath, sources):
+        inside = files_in(source) if os.path.isdir(source) else []
+        for name in [str(one) for one in inside if one.suffix.lower() in _SUFFIXES] or [source]:
+            tunes = 0
+            with suppress(MusicgramError):  # reading it will say what is wrong
+                tunes = len(_book(content_of(name))) if name.lower().endswith(".abc") else 0
+            names += [f"{name}#{n + 1}" for n in range(tunes)] if tunes > 1 else [name]
+    return names
+
+
+def file_and_tune(name: str) -> tuple[str, int | None]:
+    """Split a name such as ``book.abc#3``."""
+    match = _IN_BOOK.fullmatch(name)
+    return (match[1], int(match[2])) if match and not os.path.exists(name) else (name, None)
+
+
+def stem_of(name: str) -> str:
+    """Return what to call the files that are made from a score: ``book-3`` for ``book.abc#3``."""
+    file, number = file_and_tune(name)
+    stem = Path(file.removeprefix("example:")).stem
+    return stem if number is None else f"{stem}-{number}"
+
+
+@lru_cache(maxsize=1)
+def _book(data: bytes) -> list[list[str]]:
+    return tunes_in(data)
+
+
+def _musicxml(data: bytes, path: Path, number: int | None) -> bytes:
     if not data.strip():
         raise InputError("the file is empty. Save or export it again.")
-    if data.startswith(ZIP) or start_of(data).lstrip().startswith("<"):
+    start = start_of(data)
+    if data.startswith(ZIP) or start.lstrip().startswith("<"):
         return data
-    if suffix not in _FORMATS:
-        cause = "MIDI has no spelling of notes" if data.startswith(b"MThd") else "not a score"
-        raise InputError(f"{cause}. Export it as MusicXML, Humdrum (.krn) or ABC (.abc).")
-    lines = text_of(data).splitlines()
+    if path.suffix.lower() in (".krn", ".kern") or re.search(r"(?m)^\*\*.*\bkern\b", start):
+        return _converted(_kern(lines_of(data)))
+    if path.suffix.lower() == ".abc" or re.search(r"(?ms)^X: *\d.*^K:", start):
+        tunes = _book(data)
+        if not 1 <= (number if number is not None else len(tunes) == 1) <= len(tunes):
+            count = f"{len(tunes)} tune{'s' * (len(tunes) > 1)}"
+            raise InputError(f"the file holds {count}. Name one, as in '{path.name}#1'.")
+        return musicxml_of_abc(tunes[(number or 1) - 1])
+    cause = "MIDI has no spelling of notes" if data.startswith(b"MThd") else "not a score"
+    raise InputError(f"{cause}. Export it as MusicXML, Humdrum (.krn) or ABC (.abc).")
+
+
+def _kern(lines: list[str]) -> Any:
     check_text(lines)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            text, kind = "\n".join([*lines, ""]), _FORMATS[suffix]
-            stream = parsed_abc(text) if kind == "abc" else converter.parseData(text, format=kind)
-    except Exception as error:
-        raise InputError(f"music21 cannot read it ({describe(error)}). Use MusicXML.") from error
-    return _converted(stream)
+    lines = [line.strip() for line in lines if line.strip()]
+    start = next((n for n, line in enumerate(lines) if line.startswith(("**", "!!"))), 0)
+    if not any("**kern" in line for line in lines):
+        raise InputError("not Humdrum: it has no **kern spine. Check that it is the right file.")
+    if not any(set(line.split()) == {"*-"} for line in lines):
+        raise InputError("the file is cut short: no line of *- ends its spines. Save it again.")
+    # music21 prints what it cannot read, and goes on without that note.
+    with warnings.catch_warnings(action="ignore"), redirect_stderr(said := io.StringIO()):
+        try:
+            stream = converter.parseData("\n".join([*lines[start:], ""]), format="humdrum")
+        except Exception as error:
+            raise _failure("read", error) from error
+    for event in re.findall(r"Error in parsing event \((.{1,40}?)\) at ", said.getvalue())[:1]:
+        warnings.warn(f"music21 cannot read {event} in the **kern, and leaves it out.", stacklevel=2)
+    return stream
 
 
 def _converted(stream: Any) -> bytes:
@@ -107,4 +149,9 @@ def _converted(stream: Any) -> bytes:
     try:
         return exported(with_typed_flats(stream)).replace(b">Music21 Fragment<", b"><")
     except Exception as error:
-        raise InputError(f"music21 cannot notate it ({describe(error)}). Use MusicXML.") from error
+        raise _failure("notate", error) from error
+
+
+def _failure(verb: str, error: Exception) -> InputError:
+    said = " ".join(str(error).split())[:100]
+    return InputError(f"music21 cannot {verb} it ({said}). Convert it to MusicXML.")
