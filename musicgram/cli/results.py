@@ -1,13 +1,15 @@
 """Printing the results of a plugin's subcommand as the host's own subcommands do."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import click
 
 from musicgram.cli.console import as_error, complain
-from musicgram.errors import MusicgramError, located
+from musicgram.errors import MusicgramError, OutputError, located
+from musicgram.files import check_target, identities
 from musicgram.rendering.text import printable
+lazy from musicgram.importers.notation import file_and_tune, score_names, stem_of
 lazy from musicgram.rendering.records import error_record, json_line
 
 
@@ -36,3 +38,32 @@ def each_input(names: Iterable[str], work: Callable[[str], object], as_json: boo
                 click.echo(json_line(error_record(error)))
     if failed:
         raise click.exceptions.Exit(1)
+
+
+def each_score(
+    sources: Iterable[str],
+    outputs: Sequence[str],
+    work: Callable[[str, list[str]], object],
+    as_json: bool,
+    also_read: Iterable[str | None] = (),
+) -> None:
+    """Like `each_input`, for each score of some files, folders and tune books.
+
+    `work` also gets the score's own `outputs`, in which ``{name}`` stood for its name. None of
+    them is a score, a file that is `also_read`, or the output of an earlier score.
+    """
+    names, written = score_names(sources), set[str]()
+    if len(names) > 1 and not all("{name}" in output for output in outputs):
+        raise click.UsageError("There are several scores. Put {name} in the output's name.")
+    read = identities([*(file_and_tune(name)[0] for name in names), *filter(None, also_read)])
+
+    def with_outputs(name: str) -> None:
+        paths = [output.replace("{name}", stem_of(name)) for output in outputs]
+        for path in paths:
+            check_target(path, read)
+            if path in written:
+                raise OutputError("another score has this name. Give it another output.", path)
+        work(name, paths)
+        written.update(paths)
+
+    each_input(names, with_outputs, as_json)

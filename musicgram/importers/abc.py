@@ -9,7 +9,7 @@ from musicgram.importers.base import Importer, Reading, check_text, each_tune, l
 from musicgram.importers.playing import play
 from musicgram.importers.written import Chart
 from musicgram.music.pitch import Key, Pitch
-from musicgram.music.sheet import MAX_BARS, LeadSheet, check_bars
+from musicgram.music.sheet import MAX_BARS, check_bars
 
 _FIELD = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
 _UNCOMMENTED = re.compile(r'^(?:[^%"\\]++|"[^"]*+"|\\.|["\\])*+')

@@ -14,11 +14,10 @@ from musicgram.importers.abc_music import add_chord
 from musicgram.importers.abc_notes import Event, Head, NoteVoice
 from musicgram.importers.musicxml_notes import check_notes
 from musicgram.importers.written import Mark, WrittenBar
-from musicgram.rendering.text import printable
 
 _TYPES = ["breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th", "128th"]
 _SIGNS = {-2: "flat-flat", -1: "flat", 0: "natural", 1: "sharp", 2: "double-sharp"}
-_CLEFS = {"treble": "G2", "bass": "F4", "alto": "C3", "tenor": "C4"}
+_CLEFS = {"treble": ("G", 2), "bass": ("F", 4), "alto": ("C", 3), "tenor": ("C", 4)}
 
 
 def musicxml_of_abc(lines: list[str]) -> bytes:
@@ -29,7 +28,7 @@ def musicxml_of_abc(lines: list[str]) -> bytes:
     voices = [voice for voice in tune.every_voice if voice.events or voice.texts]
     check_notes(sum(len(own) for voice in voices for own in voice.events.values()))
     root = Element("score-partwise", version="4.0")
-    _add(root, "movement-title", printable(tune.chart.title))
+    _add(root, "movement-title", _legal(tune.chart.title))
     listed = _add(root, "part-list")
     for number, voice in enumerate(voices, 1):
         _add(_add(listed, "score-part", id=f"P{number}"), "part-name")
@@ -160,6 +159,11 @@ def _add(parent: Element, tag: str, content: object = "", /, **attributes: str) 
     return child
 
 
+def _legal(text: str) -> str:
+    """Drop what XML forbids."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))
+
+
 def _has_flag(event: Event) -> bool:
     return bool(event.heads) and 0 < event.duration / event.ratio < 1
 
@@ -168,7 +172,7 @@ def _harmony(measure: Element, symbol: str) -> None:
     """Write a symbol as text with no root, so that it is read as it was typed."""
     harmony = _add(measure, "harmony")
     _add(_add(harmony, "root"), "root-step", "C", text="")
-    _add(harmony, "kind", "none", text=printable(symbol))
+    _add(harmony, "kind", "none", text=_legal(symbol))
 
 
 def _symbol_in(text: str) -> str | None:

@@ -4,7 +4,7 @@ import io
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import redirect_stderr, suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -64,8 +64,10 @@ def read_score(source: ScoreSource, *, chords: bool = False) -> Score:
 
 def read_scores(source: ScoreSource, *, chords: bool = False) -> Iterator[Score | MusicgramError]:
     """Yield each piece of a folder or an ABC tune book, or an error in place of a bad one."""
-    is_path = isinstance(source, str | os.PathLike)
-    for one in score_names([source]) if is_path else [source]:  # type: ignore[list-item]
+    sources: Sequence[ScoreSource] = [source]
+    if isinstance(source, str | os.PathLike):
+        sources = score_names([source])
+    for one in sources:
         try:
             reading: Score | MusicgramError = read_score(one, chords=chords)
         except MusicgramError as error:
@@ -76,7 +78,7 @@ def read_scores(source: ScoreSource, *, chords: bool = False) -> Iterator[Score 
 def score_names(sources: Iterable[PathLike]) -> list[str]:
     """Name each score of some folders and tune books. Anything else stands for itself."""
     names = []
-    for source in map(os.fspath, sources):
+    for source in (os.fspath(one) for one in sources):
         inside = files_in(source) if os.path.isdir(source) else []
         for name in [str(one) for one in inside if one.suffix.lower() in _SUFFIXES] or [source]:
             tunes = 0
@@ -96,6 +98,7 @@ def stem_of(name: str) -> str:
     """Return what to call the files that are made from a score: ``book-3`` for ``book.abc#3``."""
     file, number = file_and_tune(name)
     stem = Path(file.removeprefix("example:")).stem
+    stem = stem.removesuffix(".piece")
     return stem if number is None else f"{stem}-{number}"
 
 
@@ -137,7 +140,9 @@ def _kern(lines: list[str]) -> Any:
         except Exception as error:
             raise _failure("read", error) from error
     for event in re.findall(r"Error in parsing event \((.{1,40}?)\) at ", said.getvalue())[:1]:
-        warnings.warn(f"music21 cannot read {event} in the **kern, and leaves it out.", stacklevel=2)
+        warnings.warn(
+            f"music21 cannot read {event} in the **kern, and leaves it out.", stacklevel=2
+        )
     return stream
 
 

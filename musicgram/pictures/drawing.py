@@ -165,6 +165,12 @@ def paged(drawings: Sequence[Drawing]) -> list[Page]:
     return pages
 
 
+def box(left: float, top: float, width: float, height: float, colour: str) -> Line:
+    """Return a filled rectangle."""
+    right, bottom = left + width, top + height
+    return Line([(left, top), (right, top), (right, bottom), (left, bottom)], colour, 0)
+
+
 def tint(colour: str, strength: float) -> str:
     """Return `colour` mixed with white: all of it at strength 1, and none at 0."""
     channels = (round(255 - (255 - own) * strength) for own in bytes.fromhex(colour[1:]))

@@ -8,7 +8,7 @@ from math import lcm
 from musicgram.music.sequence import restate
 from musicgram.music.sheet import Bar, Chord, LeadSheet
 from musicgram.music.tree import Tree
-from musicgram.rendering.text import printable
+from musicgram.rendering.text import columns, printable
 lazy from musicgram.analysis import Analysis
 
 _BARS_IN_ROW = 4
@@ -93,18 +93,7 @@ def grid_lines(sheet: LeadSheet) -> list[str]:
 
 def table(rows: Sequence[Sequence[str]], right: int = 0, gap: str = "  ") -> list[str]:
     """Align `rows` in columns, of which the first `right` are flush right."""
-    rows = [[printable(cell) for cell in row] for row in rows]
-    widths: dict[int, int] = defaultdict(int)
-    for row in rows:
-        for column, cell in enumerate(row):
-            widths[column] = max(widths[column], len(cell))
-    return [
-        gap.join(
-            cell.rjust(widths[column]) if column < right else cell.ljust(widths[column])
-            for column, cell in enumerate(row)
-        ).rstrip()
-        for row in rows
-    ]
+    return columns(rows, ">" * right, gap).split("\n") if rows else []
 
 
 def _heading(sheet: LeadSheet, facts: str) -> list[str]:

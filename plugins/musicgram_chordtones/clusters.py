@@ -10,8 +10,8 @@ from musicgram import InputError
 from musicgram_chordtones.corpus import Corpus, read_corpus
 from musicgram_chordtones.inference import infer, named_tones, tally
 from musicgram_chordtones.profiles import interval
-from musicgram_chordtones.results import Result, columns
-lazy from musicgram.kit import Drawing
+from musicgram_chordtones.results import Result
+lazy from musicgram.kit import Drawing, columns
 lazy from musicgram_chordtones.plots import cluster_drawings
 
 

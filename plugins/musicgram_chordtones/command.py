@@ -1,13 +1,12 @@
 """The subcommand ``chordtones``. Its imports wait, so that ``--help`` is quick."""
 
 from collections.abc import Callable, Sequence
-lazy from pathlib import Path
 
 import click
 
 lazy import musicgram_chordtones as plugin
-lazy from musicgram import MusicgramError, OutputError
-lazy from musicgram.kit import check_output, each_input, extension, print_result, warn
+lazy from musicgram import MusicgramError
+lazy from musicgram.kit import check_output, each_input, each_score, extension, print_result, warn
 lazy from musicgram_chordtones.results import Result
 
 _CORPUS = click.argument("corpus", nargs=-1, required=True)
@@ -43,26 +42,17 @@ def label(
 
     Where a score has no chord symbols, its chords are inferred from its notes.
     """
-    if len(scores) > 1 and not all("{name}" in output for output in outputs):
-        raise click.UsageError("for several scores, put {name} in the output's name.")
     for output in outputs:
         extension(output, plugin.Labelling.formats)
-    known, written = plugin.load_profiles(profiles), set[str]()
+    known = plugin.load_profiles(profiles)
 
-    def work(source: str) -> None:
-        name = Path(source.removeprefix("example:")).stem
-        paths = [output.replace("{name}", name) for output in outputs]
-        for path in paths:
-            check_output(path, profiles, *scores)
-            if path in written:
-                raise OutputError("another score has this name. Label them apart.", path)
+    def work(source: str, paths: list[str]) -> None:
         result = plugin.label(source, profiles=known, all_notes=all_notes)
         for warning in () if as_json else result.warnings:
             warn(warning, source)
         _deliver(result, paths, as_json)
-        written.update(paths)
 
-    each_input(scores, work, as_json)
+    each_score(scores, outputs, work, as_json, [profiles])
 
 
 @chordtones.command()

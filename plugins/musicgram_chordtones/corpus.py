@@ -10,11 +10,9 @@ from musicgram_chordtones.chords import ChordNotes
 from musicgram_chordtones.dcml import SUFFIXES, read_tables
 from musicgram_chordtones.melody import melody_of, pitches_in, spans_of
 lazy from musicgram import InputError, Score, read_scores
-lazy from musicgram.kit import PathLike, ScoreSource
+lazy from musicgram.kit import PathLike, ScoreSource, files_in, score_names
 
 type Corpus = PathLike | Iterable[ScoreSource | ChordNotes]
-
-_SCORES = ".musicxml", ".mxl", ".xml", ".abc", ".krn"
 
 
 def read_corpus(corpus: Corpus) -> list[ChordNotes]:
@@ -43,24 +41,11 @@ def read_corpus(corpus: Corpus) -> list[ChordNotes]:
     return chords
 
 
-def _files_in(folder: PathLike) -> list[Path]:
-    """List the files in and below a folder, without the hidden ones."""
-    return [
-        path
-        for path in sorted(Path(folder).rglob("*"))
-        if path.is_file()
-        and not any(
-            part.startswith((".", "__MACOSX", "~$")) for part in path.relative_to(folder).parts
-        )
-    ]
-
-
 def _folder(folder: Path) -> list[ChordNotes]:
-    files = _files_in(folder)
-    chords = list(read_tables(folder, [path for path in files if path.suffix.lower() in SUFFIXES]))
-    for path in [] if chords else files:
-        if path.suffix.lower() in _SCORES:
-            chords += _lead_sheets(path, "", alone=False)
+    tables = [path for path in files_in(folder) if path.suffix.lower() in SUFFIXES]
+    chords = list(read_tables(folder, tables))
+    if not chords and score_names([folder]) != [str(folder)]:
+        chords = list(_lead_sheets(folder, "", alone=False))
     if not chords:
         raise InputError(
             "this folder holds neither DCML's tables of notes and of harmonies, nor lead sheets "

@@ -11,8 +11,8 @@ from musicgram.kit import PathLike, check_output, extension, write_file
 from musicgram_chordtones.chords import Span, interval_name
 from musicgram_chordtones.melody import melody_of, spans_of, spans_under
 from musicgram_chordtones.profiles import Profiles, as_named, load_profiles
-from musicgram_chordtones.results import Result, columns
-lazy from musicgram.kit import Drawing, ScoreSource, coloured
+from musicgram_chordtones.results import Result
+lazy from musicgram.kit import Drawing, ScoreSource, coloured, columns
 lazy from musicgram_chordtones.harmonising import chords_for
 lazy from musicgram_chordtones.pages import labelled_page
 lazy from musicgram_chordtones.roll import colour_of, roll_drawings

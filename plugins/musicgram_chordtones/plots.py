@@ -14,6 +14,7 @@ from musicgram.kit import (
     Drawing,
     Label,
     Line,
+    box,
     printable,
     tint,
 )
@@ -25,12 +26,6 @@ WIDTH = 539.0
 _GAP, _HEIGHT, _AXIS = 18.0, 60.0, 20.0
 PALE = tint(ORANGE, 0.7)
 """The colour of an ornament's bar, which is lighter than a chord tone's in grey too."""
-
-
-def box(left: float, top: float, width: float, height: float, colour: str) -> Line:
-    """Return a filled rectangle."""
-    right, bottom = left + width, top + height
-    return Line([(left, top), (right, top), (right, bottom), (left, bottom)], colour, 0)
 
 
 def key(entries: Mapping[str, str], remark: str) -> Drawing:

@@ -16,8 +16,8 @@ from musicgram_chordtones.corpus import Corpus, read_corpus
 from musicgram_chordtones.fitting import fit
 from musicgram_chordtones.inference import Floats, named_tones
 from musicgram_chordtones.profiles import Profiles
-from musicgram_chordtones.results import Result, columns
-lazy from musicgram.kit import Drawing
+from musicgram_chordtones.results import Result
+lazy from musicgram.kit import Drawing, columns
 lazy from musicgram_chordtones.plots import accuracy_drawings
 
 

@@ -10,9 +10,17 @@ from typing import Any
 lazy from scipy.special import betaincinv
 
 from musicgram_chordtones.chords import LINE, REACH, ROLES, ChordType, Role, interval_name, on_line
-from musicgram_chordtones.results import Result, columns
+from musicgram_chordtones.results import Result
 lazy from musicgram import UnknownNameError
-lazy from musicgram.kit import Drawing, PathLike, extension, open_state, save_state, suggest
+lazy from musicgram.kit import (
+    Drawing,
+    PathLike,
+    columns,
+    extension,
+    open_state,
+    save_state,
+    suggest,
+)
 lazy from musicgram_chordtones.plots import profile_drawings
 
 PITCH_PRIOR, THETA_PRIOR = 0.5, 1.0

@@ -1,7 +1,6 @@
 """What the results of this plugin have in common: they print, draw and write themselves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 lazy import json
@@ -50,12 +49,3 @@ class Result(ABC):
 
     def _repr_svg_(self) -> str:
         return inline_svg(self.drawings(), self.title)
-
-
-def columns(rows: Sequence[Sequence[object]], sides: str) -> str:
-    """Return rows as text, with each column set to the side, ``<`` or ``>``, that `sides` gives."""
-    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(f"{c!s:{s}{w}}" for c, s, w in zip(row, sides, widths, strict=True)).rstrip()
-        for row in rows
-    )

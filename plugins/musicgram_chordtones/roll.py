@@ -16,11 +16,12 @@ from musicgram.kit import (
     Drawing,
     Label,
     Line,
+    box,
     printable,
     with_signs,
 )
 from musicgram_chordtones.chords import Span
-from musicgram_chordtones.plots import WIDTH, box, heading, key
+from musicgram_chordtones.plots import WIDTH, heading, key
 lazy from musicgram_chordtones.labelling import LabelledNote, Labelling
 
 DOUBT = "#8c8c8c"

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from typing import Any, NamedTuple
 
+from musicgram.kit import columns
 from musicgram_harmony.experiments import (
     Coverage,
     Experiment,
@@ -51,9 +52,7 @@ class Table(NamedTuple):
             rows.append(
                 [_label(experiment), *("" if p is None else f"{o} ({p:g})" for o, p in pairs)]
             )
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]
-        return "\n".join([f"{self.title}. Published figures are in brackets.", "", *lines])
+        return f"{self.title}. Published figures are in brackets.\n\n{columns(rows)}"
 
 
 def _label(experiment: Experiment) -> str:

@@ -11,7 +11,7 @@ lazy from matplotlib.axes import Axes
 lazy from networkx import DiGraph
 
 from musicgram import InputError, LimitError
-from musicgram.kit import PathLike, check_output, located, write_file
+from musicgram.kit import PathLike, check_output, files_in, located, write_file
 from musicgram_protovoices.documents import read_json, shaped
 from musicgram_protovoices.links import Link, links_of
 from musicgram_protovoices.operations import ROOT, Derivation, Edges, Freeze
@@ -218,8 +218,10 @@ def analysis_files(sources: PathLike | Iterable[AnalysisSource]) -> list[Analysi
         if isinstance(source, Analysis) or not Path(source).is_dir():
             found.append(source)
             continue
-        paths = Path(source).rglob("[!.]*.analysis.json", case_sensitive=False)
-        if not (names := sorted(map(str, paths))):
+        names = [
+            one for one in map(str, files_in(source)) if one.lower().endswith(".analysis.json")
+        ]
+        if not names:
             raise InputError("this folder has no .analysis.json. Name another.", str(source))
         found += names
     return found

@@ -8,9 +8,16 @@ import click
 
 import musicgram_protovoices as pv
 lazy from musicgram import OutputError
-lazy from musicgram.kit import check_output, each_input, print_result, progress_bar, warn
+lazy from musicgram.kit import (
+    check_output,
+    columns,
+    each_input,
+    each_score,
+    print_result,
+    progress_bar,
+    warn,
+)
 lazy from musicgram_protovoices.analysis import analysis_files, read_valid
-lazy from musicgram_protovoices.piece import title_of
 lazy from musicgram_protovoices.views.files import kind_of
 lazy from musicgram_protovoices.views.text import record
 
@@ -40,20 +47,16 @@ def analyze(
     names: Sequence[str], output: str | None, model: str | None, seed: int, as_json: bool
 ) -> None:
     """Find a derivation of each piece."""
-    targets = {name: output and output.replace("{name}", _stem(name)) for name in names}
     if output:
         kind_of(output)
-        if len(set(targets.values())) < len(targets):
-            raise click.UsageError("Give each piece its own file: -o '{name}.analysis.json'.")
     parser = model if model == "random" else pv.ParserModel.load(model)
 
-    def work(name: str) -> None:
-        if target := targets[name]:
-            check_output(target, *names, *filter(None, [model]))
-        analysis = pv.analyze(name, parser, seed=seed)
-        _deliver(analysis, target, as_json)
+    def work(name: str, paths: list[str]) -> None:
+        for path in paths:
+            _check_replaceable(path)
+        _deliver(pv.analyze(name, parser, seed=seed), next(iter(paths), None), as_json)
 
-    each_input(names, work, as_json)
+    each_score(names, [output] if output else [], work, as_json, [model])
 
 
 @protovoices.command()
@@ -186,8 +189,8 @@ def generate(
     if shortest > longest:
         raise click.UsageError(f"--shortest is more than --longest, which is {longest}.")
     if output:
-        kind_of(output)
         check_output(output, *filter(None, [model]))
+        _check_replaceable(output)
     bayes = pv.BayesModel() if model == "prior" else pv.BayesModel.load(model)
     _deliver(bayes.generate(seed=seed, shortest=shortest, longest=longest), output, as_json)
 
@@ -201,31 +204,26 @@ def evaluate(names: Sequence[str], model: str | None, seed: int, as_json: bool) 
     """Compare the parser's links with those of analyses, leaving one piece out at a time."""
     with progress_bar("Evaluating") as progress:
         result = pv.evaluate(names, model, seed=seed, progress=progress)
-    rows = [*result.pieces, ("mean", result.scores)]
-    width = max(len(title) for title, _ in rows)
-    lines = [f"{'piece':{width}}  link F1  baseline"]
-    lines += ["{:{w}}  {:7.3f}  {:8.3f}".format(t, *own.values(), w=width) for t, own in rows]
+    rows = [["piece", "link F1", "baseline"]]
+    for title, own in (*result.pieces, ("mean", result.scores)):
+        rows.append([title, *(f"{value:.3f}" for value in own.values())])
     pieces = [{"title": title, "scores": own} for title, own in result.pieces]
-    print_result({"scores": result.scores, "pieces": pieces}, "\n".join(lines), as_json)
+    print_result({"scores": result.scores, "pieces": pieces}, columns(rows, "<>>"), as_json)
 
 
 def _files(names: Sequence[str]) -> list[str]:
     return list(map(str, analysis_files(names)))
 
 
-def _stem(name: str) -> str:
-    return title_of(name) if name.lower().endswith(".json") else Path(name).stem.split(":")[-1]
-
-
 def _deliver(analysis: pv.Analysis, target: str | None, as_json: bool) -> None:
-    """Write a new analysis, but never over one that a person may have made or corrected."""
-    if target and kind_of(target) == "json" and Path(target).is_file() and _is_theirs(target):
-        raise OutputError("this holds other work, perhaps your own. Remove it, or move it.", target)
     text = f"Wrote {analysis.write(target)}" if target else analysis.text()
     print_result(record(analysis) if as_json else {}, text, as_json)
 
 
-def _is_theirs(path: str) -> bool:
-    """The annotation tool saves a file without the key that we give it."""
-    content = Path(path).read_bytes()
-    return bool(content.strip()) and b'"musicgram"' not in content
+def _check_replaceable(path: str) -> None:
+    """Keep what a person may have made or corrected. The annotation tool saves without our key."""
+    if kind_of(path) == "json" and Path(path).is_file():
+        content = Path(path).read_bytes()
+        if content.strip() and b'"musicgram"' not in content:
+            cause = "this holds other work, perhaps your own. Remove it, or move it."
+            raise OutputError(cause, path)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-lazy from musicgram.kit import check_output, each_input, extension, print_result, warn
+lazy from musicgram.kit import check_output, each_input, extension, print_result, score_names, warn
 lazy from musicgram_raga import analyzing, generating
 lazy from musicgram_raga.analysis import FORMATS, Analysis
 lazy from musicgram_raga.melodies import is_file, read_melody
@@ -55,6 +55,7 @@ def analyze(
     """
     if not any(is_file(one) or len(one.split()) > 1 for one in inputs):
         inputs = (" ".join(inputs),)  # one phrase, typed without quotes
+    inputs = tuple(own for one in inputs for own in (score_names([one]) if is_file(one) else [one]))
     _check(output, len(inputs), name, *inputs)
     mode = load_mode(name)
     sources = [(one if is_file(one) else _shortened(one), one) for one in inputs]

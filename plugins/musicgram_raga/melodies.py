@@ -18,7 +18,8 @@ lazy from musicgram.kit import ScoreSource, read_file, text_of
 
 type MelodySource = Melody | ScoreSource
 
-_FILE = re.compile(r"(?is)example:.*|.*[^\s.]\.(txt|musicxml|xml|mxl|abc|krn|kern|midi?|mscz|pdf)")
+_SUFFIXES = "txt|musicxml|xml|mxl|abc(#[0-9]+)?|krn|kern|midi?|mscz|pdf"
+_FILE = re.compile(rf"(?is)example:.*|.*[^\s.]\.({_SUFFIXES})")
 
 
 @dataclass(frozen=True)

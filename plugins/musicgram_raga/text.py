@@ -1,8 +1,6 @@
 """Analyses and modes as tables for the terminal."""
 
-from collections.abc import Sequence
-
-from musicgram.kit import printable
+from musicgram.kit import columns, printable
 from musicgram_raga.modes import DIRECTIONS, Mode
 lazy from musicgram_raga.analysis import Analysis
 
@@ -22,7 +20,7 @@ def table(analysis: Analysis) -> str:
             [str(at + 1), bar, _WORDS.get(operation, operation), of, "· " * depth + names[at]]
         )
     shown = rows if melody.bars else [[number, *rest] for number, _, *rest in rows]
-    return f"{printable(analysis.heading)}\n\n{_columns(shown)}"
+    return f"{printable(analysis.heading)}\n\n{columns(shown)}"
 
 
 def mode_table(mode: Mode) -> str:
@@ -31,10 +29,4 @@ def mode_table(mode: Mode) -> str:
     for step, degree in enumerate(map(str, mode.degrees)):
         facts = mode.spell(step, True), str(mode.levels[step]), DIRECTIONS[mode.directions[step]]
         rows.append([degree, *facts, " ".join(mode.neighbours(degree))])
-    return f"{printable(mode.name)}\n\n{_columns(rows)}"
-
-
-def _columns(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows)
-    return "\n".join(map(printable, lines))
+    return f"{printable(mode.name)}\n\n{columns(rows)}"

@@ -4,7 +4,7 @@ lazy from pathlib import Path
 
 import click
 
-lazy from musicgram.kit import check_output, each_input, extension, print_result, progress_bar
+lazy from musicgram.kit import check_output, each_score, extension, print_result, progress_bar
 lazy from musicgram_schemata.evaluation import evaluate
 lazy from musicgram_schemata.findings import FORMATS, find
 lazy from musicgram_schemata.model import SchemaModel
@@ -29,7 +29,8 @@ def schemata() -> None:
 @click.argument("scores", nargs=-1, required=True, metavar="SCORE...")
 @click.option(
     "-o", "--output", metavar="FILE",
-    help="Write the coloured score (.musicxml, .html) or a picture (.svg, .png, .pdf).",
+    help="Write the coloured score (.musicxml, .html) or a picture (.svg, .png, .pdf). "
+    "{name} stands for the score's.",
 )  # fmt: skip
 @click.option("--schema", "names", multiple=True, metavar="NAME", help="Only this schema.")
 @_lexicon
@@ -50,24 +51,21 @@ def find_command(
 ) -> None:
     """List the schemata in scores, with their bars, notes and probabilities.
 
-    SCORE is MusicXML, Humdrum **kern or ABC.
+    SCORE is MusicXML, Humdrum **kern or ABC, or a folder of them.
     """
     if output is not None:
-        if len(scores) > 1:
-            raise click.UsageError("-o writes one score. Name only one.")
         extension(output, FORMATS)
-        check_output(output, *scores, *files, *filter(None, [model]))
     wanted, judge, gap = chosen(names, lexicon(*files)), SchemaModel.load(model), ""
 
-    def work(name: str) -> None:
+    def work(name: str, paths: list[str]) -> None:
         nonlocal gap
         found = find(name, wanted, model=judge, min_probability=min_probability)
-        if output is not None:
-            found.write(output)
+        for path in paths:
+            found.write(path)
         print_result(found.record(), f"{gap}{found}", as_json)
         gap = "\n"
 
-    each_input(scores, work, as_json)
+    each_score(scores, [output] if output else [], work, as_json, [*files, model])
 
 
 @schemata.command("list")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from musicgram.kit import PathLike
+from musicgram.kit import PathLike, columns
 from musicgram_schemata.published import ThesisClassifier, candidates
 from musicgram_schemata.schemas import Schema
 from musicgram_schemata.search import LIKELY
@@ -70,13 +70,11 @@ class SchemaEvaluation:
         return {"scores": self.scores, "folds": self.folds, "works": works}
 
     def __repr__(self) -> str:
-        lines = [f"{len(self.works)} works in {len(self.folds)} folds", ""]
-        lines.append(f"{'':16}  score   right      found  wanted")
+        rows = [["", "score", "right", "found", "wanted"]]
         for name, score in self.scores.items():
-            right, found, wanted = self.tally(name.rpartition("-")[0])
-            shown = "-" if score is None else f"{score:.3f}"
-            lines.append(f"{name:16}  {shown:>5}  {right:6,}  {found:9,}  {wanted:6,}")
-        return "\n".join(lines)
+            counts = (f"{count:,}" for count in self.tally(name.rpartition("-")[0]))
+            rows.append([name, "-" if score is None else f"{score:.3f}", *counts])
+        return f"{len(self.works)} works in {len(self.folds)} folds\n\n{columns(rows, '<>>>>')}"
 
 
 def evaluate(

@@ -8,7 +8,7 @@ from typing import Any, overload
 lazy from matplotlib.axes import Axes
 
 from musicgram import Note, Pitch, Score, read_score
-from musicgram.kit import PathLike, check_output, extension, write_file
+from musicgram.kit import PathLike, check_output, columns, extension, write_file
 from musicgram_schemata.matcher import Matcher
 from musicgram_schemata.model import SchemaModel
 from musicgram_schemata.schemas import Schema, chosen, lexicon
@@ -131,12 +131,8 @@ class Findings(Sequence[Finding]):
         return inline_svg(drawings(self), self.score.title)
 
     def __repr__(self) -> str:
-        rows = self.rows()
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        layout = "{{:{}}}  {{:{}}}  {{:{}}}  {{:>{}}}  {{}}".format(*widths)
-        lines = [layout.format(*row) for row in rows]
         title = f"{self.score.title or 'The score'}: {self.summary}"
-        return "\n".join([title, "", *lines] if self else [title])
+        return f"{title}\n\n{columns(self.rows(), '<<<>')}" if self else title
 
 
 def find(

@@ -4,12 +4,24 @@ from bisect import bisect_left, bisect_right
 from itertools import batched, cycle
 
 from musicgram import Note, Score
-from musicgram.kit import BLUE, FAINT, MARGIN, ORANGE, RULE, Drawing, Label, Line, printable, tint
+from musicgram.kit import (
+    BLUE,
+    FAINT,
+    MARGIN,
+    ORANGE,
+    RULE,
+    Drawing,
+    Label,
+    Line,
+    box,
+    printable,
+    tint,
+    with_signs,
+)
 lazy from musicgram_schemata.findings import Finding, Findings
 
 _PALETTE = BLUE, ORANGE, "#00795a", "#a8327d", "#6a4cc0", "#c02424", "#00839e", "#756c00"
 _WIDTH, _NAMES, _GUTTER, _ROLL = 538.0, 72.0, 22.0, 84.0
-_SIGNS = str.maketrans("#b", "♯♭")
 
 
 def colours(found: Findings) -> dict[str, str]:
@@ -67,12 +79,12 @@ def _roll(score: Score, one: Finding, colour: str, left: float, width: float) ->
             high - note.pitch.midi
         )
 
-    def box(note: Note, half: float, shade: str) -> Line:
+    def bar_of(note: Note, half: float, shade: str) -> Line:
         x, y = point(note)
         return _box(x, left + scale * (min(note.end, stop) - start) - 0.5, y, half, shade)
 
     bars, name, key, probability, _ = map(printable, one.cells())
-    key = key[0] + key[1:].translate(_SIGNS)
+    key = with_signs(key)
     about = Label(left + width, 0, f"{bars} · {key} · {probability}", 8.5, FAINT, "right")
     about = about.within(width / 2)
     heading = Label(left, 0, name, 10, colour, "left", bold=True).within(width - about.width - 6)
@@ -83,19 +95,17 @@ def _roll(score: Score, one: Finding, colour: str, left: float, width: float) ->
     for time in start, *(bar.onset for bar in score.measures[slice(*ends)]), stop:
         x = left + scale * (time - start)
         marks.lines.append(Line([(x, 7), (x, 33 + _ROLL)], RULE, 0.4))
-    marks.lines += [box(note, 1.1, "#c8c8c8") for note in notes]
+    marks.lines += [bar_of(note, 1.1, "#c8c8c8") for note in notes]
     voices = zip(zip(*one.stages, strict=True), one.schema.voices, strict=True)
     for number, (voice, degrees) in enumerate(voices):
         marks.lines.append(Line([point(note) for note in voice], colour, 0.5))
         for note, degree in dict(zip(voice, degrees, strict=True)).items():
             x, y = point(note)
-            marks.lines.append(box(note, 1.8, colour))
+            marks.lines.append(bar_of(note, 1.8, colour))
             y += -4.5 if number else 10.5
-            marks.labels.append(Label(x, y, degree.translate(_SIGNS), 8, colour, "left", True))
+            marks.labels.append(Label(x, y, with_signs(degree), 8, colour, "left", True))
     return marks
 
 
 def _box(left: float, right: float, y: float, half: float, colour: str) -> Line:
-    right = max(right, left + 1.2)
-    corners = [(left, y - half), (right, y - half), (right, y + half), (left, y + half)]
-    return Line(corners, colour, 0)
+    return box(left, y - half, max(right - left, 1.2), 2 * half, colour)

@@ -75,7 +75,10 @@ def test_colours_reach_tied_notes_and_the_engraving(tmp_path):
         ("a.txt", b"Dm7 G7", "not a score"),
         ("a.xml", b"", "empty"),
         ("a.xml", b"<score-partwise><part><measure/></part></score-partwise>", "no notes"),
-        ("a.krn", b"nonsense", "music21 cannot"),
+        ("a.krn", b"nonsense", "not Humdrum"),
+        ("a.krn", b"**kern\n4c\n4", "cut short"),
+        ("a.abc", b"Dear Fred, a bag of cabbage.", "not ABC"),
+        ("a.abc", b"X:1\nK:C\nC\nX:2\nK:C\nD", r"2 tunes.*a\.abc#1"),
     ],
 )
 def test_what_is_not_a_score_is_named(tmp_path, name, content, cause):

@@ -43,7 +43,7 @@ def test_a_tune_book_gives_each_tune(tmp_path):
     )
     first, bad, last = mg.read_scores(tmp_path / "a.abc", chords=True)
     assert [score.chords[0].symbol.text for score in (first, last)] == ["C", "F"]
-    assert "tune 2" in str(bad)
+    assert "a.abc#2, bar 1" in str(bad)
 
 
 def test_rhythm_slashes_are_no_notes(leadsheets):

@@ -1,15 +1,13 @@
 """One level of a reduction as a score. Each slice lasts until the next, so there are no rests."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from music21 import chord, clef, key, layout, metadata, meter, note, stream, tie
-from music21.musicxml.m21ToXml import GeneralObjectExporter
 
 from musicgram import NotePitch, OutputError
-from musicgram.kit import printable
+from musicgram.kit import exported, printable
 from musicgram_protovoices.piece import Piece
 from musicgram_protovoices.views.levels import Standing
 
@@ -30,8 +28,7 @@ class _Head(NamedTuple):
 def to_musicxml(piece: Piece, level: Sequence[Standing]) -> bytes:
     """Return a level as MusicXML."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return GeneralObjectExporter().parse(to_stream(piece, level))
+        return exported(to_stream(piece, level))
     except Exception as error:
         raise OutputError(f"music21 cannot notate this rhythm ({error}). Draw it.") from error
 

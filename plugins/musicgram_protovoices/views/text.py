@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from musicgram.kit import columns
 from musicgram_protovoices.links import links_of
 lazy from musicgram_protovoices.analysis import Analysis
 
@@ -56,9 +57,9 @@ def summary(analysis: Analysis) -> str:
     for (child, words), own in sorted(parents.items()):
         names = ", ".join(f"{notes[one]['pitch']} at {time(one)}" for one in sorted(own))
         rows.append((time(child), notes[child]["pitch"], words, names))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = ["  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]
     tops = [sorted(one.tones, key=lambda tone: tone.height.midi) for one in analysis.levels[0]]
     size = f"{len(analysis.piece.slices)} slices, {len(analysis.links)} links"
     top = " | ".join(" ".join(map(str, own)) for own in tops)
-    return "\n".join([f"{analysis.title}: {size}", *table, f"At the top: {top}"])
+    return "\n".join(
+        [f"{analysis.title}: {size}", *columns(rows).splitlines(), f"At the top: {top}"]
+    )

@@ -23,7 +23,7 @@ def abc(folder, music, title="Tune"):
     [
         ('"C"CDEG|"G7"FGAB', "1011 1101"),
         ('"C6"CDEA|"C9"D_BFG', "1011 1101"),  # types that Mozart lacks
-        ('"Csus4"CEFG|"C7b9"_DDEG', "1011 1011"),
+        ('"Csus4"CEFG|"C7b9"_D=DEG', "1011 1011"),
         ('"Cdim7"A^FD^D|"C/D"DCBE', "1101 1101"),  # other spellings, and a bass
         ('"C"CEG3/2D/2-|"Dm"DFEA', "1111 101"),  # a pushed note
         ('"C"CE"N.C."GG|"C"C4', "11-- 1"),

@@ -103,7 +103,7 @@ def test_drawing_on_axes(minuet):
         (["--model", "mine.xml"], "musicgram schemata train"),
         (["--model", "short.json"], "its weights do not fit"),
         (["absent.xml"], "absent.xml: no such file"),
-        (["mine.xml", "-o", "out.xml"], "Name only one"),
+        (["mine.xml", "-o", "out.xml"], "several scores"),
     ],
 )
 def test_a_fault_gets_one_line(arguments, message, run, tmp_path):
