@@ -40,6 +40,8 @@ class Event:
         Whether no space parts it from the one before, so that they share a beam.
     layer
         How many overlays (``&``) come before it in its bar.
+    bracket
+        ``"start"`` or ``"stop"``, at the ends of a tuplet.
     """
 
     heads: list[Head]
@@ -49,6 +51,7 @@ class Event:
     joined: bool
     layer: int
     signature: int
+    bracket: str = ""
 
 
 class NoteVoice(Voice):
@@ -64,6 +67,7 @@ class NoteVoice(Voice):
         self._in_bar: dict[tuple[str, int | None], int] = {}
         self._reach = "pitch"  # of an accidental, as the standard names it
         self._before: Event | None = None
+        self._opens = False  # whether the next note starts a tuplet
         self._end = -1  # where the last note stops in its line
 
     def set(self, name: str, value: str) -> None:
@@ -92,6 +96,11 @@ class NoteVoice(Voice):
             joined = self._end >= 0 and " " not in token.string[self._end : token.start()]
             heads = self._heads(notes)
             self._before, self._end = self._add(heads, time, ratio, joined), token.end()
+            if ratio != 1:
+                self._before.bracket = "start" * self._opens if self.tuplet else "stop"
+                self._opens = False
+        elif token["tuplet"]:
+            self._opens = True
         elif token["tie"] and self._before:
             for head in self._before.heads:
                 head.wants_tie = True

@@ -26,7 +26,8 @@ def musicxml_of_abc(lines: list[str]) -> bytes:
         raise InputError("not ABC, or cut short: no line gives the key. Add one, such as K:G.")
     tune = Tune(lines, NoteVoice)
     voices = [voice for voice in tune.every_voice if voice.events or voice.texts]
-    check_notes(sum(len(own) for voice in voices for own in voice.events.values()))
+    events = (event for voice in voices for own in voice.events.values() for event in own)
+    check_notes(sum(len(event.heads) or 1 for event in events))
     root = Element("score-partwise", version="4.0")
     _add(root, "movement-title", _legal(tune.chart.title))
     listed = _add(root, "part-list")
@@ -129,8 +130,11 @@ class _Part:
             _add(tuplet, "normal-notes", event.ratio.numerator)
         if beam:
             _add(note, "beam", beam, number="1")
-        if ties:
-            _add(note, "notations").extend([Element("tied", type=kind) for kind in ties])
+        marks = [Element("tied", type=kind) for kind in ties]
+        if event.bracket and not chord:
+            marks.append(Element("tuplet", type=event.bracket))
+        if marks:
+            _add(note, "notations").extend(marks)
 
     def _opening(self, measure: Element, bar: WrittenBar) -> None:
         line = Element("barline", location="left")

@@ -18,7 +18,7 @@ from musicgram.errors import InputError, MusicgramError, located
 from musicgram.files import PathLike, files_in
 from musicgram.importers.archives import ZIP
 from musicgram.importers.base import check_text, lines_of, start_of
-from musicgram.importers.musicxml_notes import score_of
+from musicgram.importers.musicxml_notes import check_notes, score_of
 from musicgram.importers.sources import content_of
 from musicgram.music.notes import Score
 lazy from musicgram.importers.abc import tunes_in
@@ -31,6 +31,7 @@ type ScoreSource = Score | PathLike | Stream[Any]
 
 _SUFFIXES = ".musicxml", ".mxl", ".xml", ".abc", ".krn", ".kern"
 _IN_BOOK = re.compile(r"(?is)(.*\.abc)#([0-9]{1,9})")
+_KERN_NOTE = re.compile(r"\d\.*[a-gA-Gr]")
 _UNTITLED = "", "Title", "Untitled score"  # as editors leave it
 
 
@@ -133,6 +134,7 @@ def _kern(lines: list[str]) -> Any:
         raise InputError("not Humdrum: it has no **kern spine. Check that it is the right file.")
     if not any(set(line.split()) == {"*-"} for line in lines):
         raise InputError("the file is cut short: no line of *- ends its spines. Save it again.")
+    check_notes(sum(len(_KERN_NOTE.findall(line)) for line in lines if line[0] not in "!*="))
     # music21 prints what it cannot read, and goes on without that note.
     with warnings.catch_warnings(action="ignore"), redirect_stderr(said := io.StringIO()):
         try:

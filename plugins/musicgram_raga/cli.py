@@ -53,9 +53,9 @@ def analyze(
 
     Type degrees (1 b3 #4) or sargam (S g M). A comma lowers by an octave, and an apostrophe raises.
     """
+    inputs = tuple(score_names(inputs))
     if not any(is_file(one) or len(one.split()) > 1 for one in inputs):
         inputs = (" ".join(inputs),)  # one phrase, typed without quotes
-    inputs = tuple(own for one in inputs for own in (score_names([one]) if is_file(one) else [one]))
     _check(output, len(inputs), name, *inputs)
     mode = load_mode(name)
     sources = [(one if is_file(one) else _shortened(one), one) for one in inputs]

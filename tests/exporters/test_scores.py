@@ -72,6 +72,15 @@ def check_export(source, path, schema):
     assert not begun
 
 
+def test_abc_becomes_valid_musicxml(schema, tmp_path):
+    (tmp_path / "a.abc").write_text(
+        'X:1\nM:3/4\nK:Gm\nV:1 transpose=-2\nD2|:"Gm"G>A (3Bcd {f}e2-|1 e2 [^FA]4 & z6:|2 G6|]\n'
+    )
+    root = etree.fromstring(mg.read_score(tmp_path / "a.abc").musicxml)
+    schema.assertValid(root)
+    assert [one.get("type") for one in root.iter("tuplet")] == ["start", "stop"]
+
+
 @pytest.mark.parametrize("name", mg.examples())
 def test_own_score_loses_nothing(name, schema, tmp_path):
     check_export(mg.examples()[name], path := tmp_path / "out.musicxml", schema)

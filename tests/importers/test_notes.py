@@ -87,6 +87,13 @@ def test_what_is_not_a_score_is_named(tmp_path, name, content, cause):
         mg.read_score(tmp_path / name)
 
 
+def test_too_long_a_kern_file_is_refused_before_music21_sees_it(tmp_path, monkeypatch):
+    monkeypatch.delattr(converter, "parseData")
+    (tmp_path / "a.krn").write_text("**kern\n" + "4c\n" * 100_001 + "*-\n")
+    with pytest.raises(mg.LimitError, match="100,000 notes"):
+        mg.read_score(tmp_path / "a.krn")
+
+
 def test_a_saved_state_keeps_its_kind_and_shape(tmp_path):
     path = kit.save_state(tmp_path / "m.json", "mine", {"a": [1]})
     assert kit.open_state(path, "mine", dict[str, list[int]], "train") == {"a": [1]}
