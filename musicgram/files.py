@@ -69,7 +69,7 @@ def check_target(path: PathLike, inputs: set[tuple[int, int]]) -> None:
     if os.path.exists(target) and not target.is_file():
         raise OutputError("this is not a regular file. Name a file to write.", str(path))
     if not folder.is_dir():
-        raise OutputError(f"{folder.name} is a file, not a folder. Name another.", str(path))
+        raise OutputError(f"cannot write the file: {folder.name} is not a folder.", str(path))
     if not all(os.access(one, os.W_OK) for one in (folder, target) if os.path.exists(one)):
         raise OutputError("you may not write here. Name another output.", str(path))
 

@@ -235,6 +235,14 @@ def test_output_that_cannot_be_written(refused, command):
         refused(words(command), name, "too large")
 
 
+def test_a_read_only_output_is_refused_before_the_work(refused, monkeypatch):
+    Path("out.json").write_text("precious")
+    Path("out.json").chmod(0o444)
+    monkeypatch.setattr(os, "access", lambda path, _: os.stat(path).st_mode & 0o200)  # even as root
+    monkeypatch.delattr(pv.ParserModel, "train")
+    refused(words("protovoices train"), "out.json", "may not write")
+
+
 def test_no_half_of_a_new_plugin(refused):
     with limit(resource.RLIMIT_FSIZE, 16):
         refused(words("new-plugin"), "error: mine:", "too large")

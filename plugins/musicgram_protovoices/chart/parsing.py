@@ -9,6 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
+
+import numpy as np
 
 from musicgram import COUNT, LimitError, Semiring, Step, UnknownNameError
 from musicgram.kit import ScoreSource, located, suggest
@@ -67,7 +70,9 @@ def parse[V](
     with located(piece.source):
         if len(piece.slices) > MAX_SLICES:
             raise LimitError(f"over the limit of {MAX_SLICES} slices for the chart. {_ADVICE}")
-        return _Chart(rules, semiring, weight, spend).total(piece)
+        total: Any = _Chart(rules, semiring, weight, spend).total(piece)
+    plain: V = total.item() if isinstance(total, np.generic) else total
+    return plain
 
 
 def count(source: Piece | ScoreSource, restrict: Restrictions = ()) -> int:
