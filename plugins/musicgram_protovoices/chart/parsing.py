@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import cast
 
 import numpy as np
 
@@ -70,9 +70,7 @@ def parse[V](
     with located(piece.source):
         if len(piece.slices) > MAX_SLICES:
             raise LimitError(f"over the limit of {MAX_SLICES} slices for the chart. {_ADVICE}")
-        total: Any = _Chart(rules, semiring, weight, spend).total(piece)
-    plain: V = total.item() if isinstance(total, np.generic) else total
-    return plain
+        return _Chart(rules, semiring, weight, spend).total(piece)
 
 
 def count(source: Piece | ScoreSource, restrict: Restrictions = ()) -> int:
@@ -115,7 +113,7 @@ class _Chart[V]:
         for (left, _, right), value in self._cells[0, len(joints) - 1].items():
             if left is joints[0] and right is joints[-1]:
                 total = self._plus(total, value)
-        return total
+        return cast(V, total.item()) if isinstance(total, np.generic) else total
 
     def _fill(self, start: int, end: int) -> None:
         times, add = self._times, self._add
