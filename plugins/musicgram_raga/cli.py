@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-lazy from musicgram.kit import check_output, each_input, extension, print_result, warn
+lazy from musicgram.kit import check_output, each_input, extension, print_result, score_names, warn
 lazy from musicgram_raga import analyzing, generating
 lazy from musicgram_raga.analysis import FORMATS, Analysis
 lazy from musicgram_raga.melodies import is_file, read_melody
@@ -53,6 +53,7 @@ def analyze(
 
     Type degrees (1 b3 #4) or sargam (S g M). A comma lowers by an octave, and an apostrophe raises.
     """
+    inputs = tuple(score_names(inputs))
     if not any(is_file(one) or len(one.split()) > 1 for one in inputs):
         inputs = (" ".join(inputs),)  # one phrase, typed without quotes
     _check(output, len(inputs), name, *inputs)
