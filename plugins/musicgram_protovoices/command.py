@@ -54,7 +54,9 @@ def analyze(
     def work(name: str, paths: list[str]) -> None:
         for path in paths:
             _check_replaceable(path)
-        _deliver(pv.analyze(name, parser, seed=seed), next(iter(paths), None), as_json)
+        with progress_bar("Searching") as progress:
+            analysis = pv.analyze(name, parser, seed=seed, progress=progress)
+        _deliver(analysis, next(iter(paths), None), as_json)
 
     each_score(names, [output] if output else [], work, as_json, [model])
 

@@ -152,7 +152,7 @@ def _of_readings(choices: Sequence[Sequence[Reading]], best: Sequence[Reading]) 
         for one in best
     ]
     moving = [own for own, one in zip(leaps, best, strict=True) if one.kind not in _REPEATS]
-    return {kind: count / len(best) for kind, count in kinds.items()} | {
+    return {kind: kinds[kind] / len(best) for kind in sorted(kinds)} | {
         "mean ease": sum(ease) / len(ease) / 3,
         "least ease": min(ease) / 3,
         "a passing note": "PassingMid" in kinds,

@@ -1,6 +1,6 @@
 """The trained parser, and the function that analyses a piece with it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -51,7 +51,11 @@ class ParserModel:
 
 
 def analyze(
-    source: Piece | ScoreSource, model: ParserModel | PathLike | None = None, *, seed: int = 0
+    source: Piece | ScoreSource,
+    model: ParserModel | PathLike | None = None,
+    *,
+    seed: int = 0,
+    progress: Callable[[float], None] = lambda share: None,
 ) -> Analysis:
     """Return a complete and valid derivation of a piece.
 
@@ -61,6 +65,8 @@ def analyze(
         A ``.piece.json``, a score, or a music21 stream.
     model
         A `ParserModel` or its file, or ``"random"`` for the thesis's baseline.
+    progress
+        A function that is told what share of the work is done.
 
     Examples
     --------
@@ -76,7 +82,7 @@ def analyze(
         done = random_moves(reducer, seed)
     else:
         model = model if isinstance(model, ParserModel) else ParserModel.load(model)
-        done = Search(reducer, model.learned, seed).run()
+        done = Search(reducer, model.learned, seed, progress).run()
     return Analysis.of(derivation_of(reducer, done), piece)
 
 

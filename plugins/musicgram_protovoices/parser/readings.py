@@ -4,14 +4,14 @@ An edge between equal pitch classes may end in a tie, so it binds: it decides th
 that side. Any other edge can be broken, at a cost that is learned. So no search has a dead end.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import product
-from math import log2
+from math import log2, sumprod
 from typing import NamedTuple
 
 from musicgram_protovoices.links import Link
-from musicgram_protovoices.ornaments import Ornament, is_step, ornament_of
+from musicgram_protovoices.ornaments import Ornament, ornament_of
 from musicgram_protovoices.parser.nodes import Gap, Node, Unsplit, Voice
 from musicgram_protovoices.parser.surface import Surface
 
@@ -20,9 +20,10 @@ type Features = dict[str, float]
 _PARENTS = 3  # on each side, the nearest in register, besides those with an edge
 
 
-def weigh(features: Features, weights: Mapping[str, float]) -> float:
-    """Return the score of some features."""
-    return sum([value * weights.get(name, 0.0) for name, value in features.items() if value])
+def scorer(weights: Mapping[str, float]) -> Callable[[Features], float]:
+    """Return the function that gives some features their score."""
+    in_order = cache(lambda names: [weights.get(name, 0.0) for name in names])
+    return lambda features: sumprod(features.values(), in_order(tuple(features)))
 
 
 class Reading(NamedTuple):
@@ -65,8 +66,9 @@ class Reader:
     """Lists and scores the readings of one piece."""
 
     def __init__(self, surface: Surface, weights: Mapping[str, float]) -> None:
-        self._surface, self._weights = surface, weights
-        self._sides, self._joint = cache(self._find_sides), cache(self._find_joint)
+        self._surface, self._weigh = surface, scorer(weights)
+        self._tonic: list[float] = surface.tonic.tolist()
+        self._sides, self._joint = lru_cache(2048)(self._find_sides), cache(self._find_joint)
 
     def readings(self, move: Unsplit) -> list[list[Reading]]:
         """List the readings of each tone. The list is empty if one of them has none."""
@@ -114,7 +116,7 @@ class Reader:
             }
         else:
             features["one parent, bound"] = bound_left or bound_right
-        return features, weigh(features, self._weights)
+        return features, self._weigh(features)
 
     def _find_sides(self, node: Node | None, gap: Gap, middle: Node, later: bool) -> list[_Side]:
         """List, for each tone of `middle`, its possible parents in `node`."""
@@ -126,7 +128,7 @@ class Reader:
             for voice in node.voices:
                 edge = (child.last, voice.first) if later else (voice.last, child.first)
                 regular, passing = edge in gap.regular, edge in gap.passing
-                if passing or is_step(voice.fifths, child.fifths):
+                if passing or (voice.step - child.step + 1) % 7 < 3:
                     found.append((abs(voice.step - child.step), voice, regular, passing))
             found.sort()
             nearest = min((one[0] for one in found if not one[3]), default=0)
@@ -136,7 +138,7 @@ class Reader:
             for _, voice, regular, passing in binding or kept:
                 features = self._pair(voice, node, child, middle, nearest, later)
                 features["regular edge"], features["passing edge"] = regular, passing
-                score = weigh(features, self._weights)
+                score = self._weigh(features)
                 parents.append(_Parent(voice, regular, passing, features, score))
             # A tone has one parent on each side, so it cannot be bound twice.
             parents = [] if len(binding) > 1 else parents if binding else [*parents, _ORPHAN]
@@ -154,7 +156,7 @@ class Reader:
             "unison": apart == 0,
             "second": apart == 1,
             "semitone": abs(parent.midi - child.midi) % 12 in (1, 11),
-            "leap": not is_step(parent.fifths, child.fifths),
+            "leap": (apart + 1) % 7 > 2,
             "other octave": apart >= 6,
             "two octaves": apart >= 13,
             "other octave, nearest": apart >= 6 and apart == nearest,
@@ -169,7 +171,7 @@ class Reader:
             "both highest": parent is node.voices[-1] and child is middle.voices[-1],
             "parent sounds": parent.length / node.length,
             "its class sounds": float(node.shares[parent.place]),
-            "parent in tonic": float(self._surface.tonic[parent.place]),
+            "parent in tonic": self._tonic[parent.place],
             "distance": log2(position[end] - position[start]) / 3,
             "later repeat": later and repeat,
             "later step": later and not repeat,

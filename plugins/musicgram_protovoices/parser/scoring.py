@@ -6,8 +6,9 @@ has the likely links and few others.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from itertools import count
 from math import log
 from random import Random
 
@@ -17,11 +18,11 @@ from musicgram_protovoices.links import Link
 from musicgram_protovoices.parser.features import unsplit_features, unspread_features
 from musicgram_protovoices.parser.nodes import Move, Reducer, Unsplit
 from musicgram_protovoices.parser.pairs import Pairs
-from musicgram_protovoices.parser.readings import Features, Reader, Reading, weigh
+from musicgram_protovoices.parser.readings import Features, Reader, Reading, scorer
 from musicgram_protovoices.parser.search import Made, best_first
 from musicgram_protovoices.parser.weights import Learned
 
-_SAMPLES, _HEAT = 20, 2.0
+_SAMPLES, _HEAT = 12, 2.0
 _SAMPLED = 0.25  # the say of the samples, against that of the pairs
 _WORTH = 0.3  # a link that is more probable than this adds to the expected F1
 _PULL, _READING_PULL = 5.0, 40.0  # of likely links on moves and on readings
@@ -35,17 +36,21 @@ def describe(reducer: Reducer, reader: Reader, move: Move) -> tuple[Features, Ma
         return unspread_features(reducer, move), Made(move)
     if not (choices := reader.readings(move)):
         return None
-    best = [max(own, key=lambda one: one.score) for own in choices]
+    best = [max(own, key=lambda one: one.score)._replace(features=()) for own in choices]
     return unsplit_features(reducer.surface, move, choices, best), Made(move, best)
 
 
 class Search:
     """The work on one piece."""
 
-    def __init__(self, reducer: Reducer, learned: Learned, seed: int) -> None:
+    def __init__(
+        self, reducer: Reducer, learned: Learned, seed: int, progress: Callable[[float], None]
+    ) -> None:
         self._reducer, self._learned, self._random = reducer, learned, Random(seed)
         self._reader, self._pairs = Reader(reducer.surface, learned.readings), Pairs(reducer)
         self._tries = min(_TRIES, _EFFORT // reducer.surface.size)
+        self._weigh = {True: scorer(learned.unsplit), False: scorer(learned.unspread)}
+        self._progress, self._searches = progress, count(1)
         self._note = reducer.surface.note
         self._first, self._last = self._pairs.first.tolist(), self._pairs.last.tolist()
         self._odds: dict[Move, float | None] = {}
@@ -80,19 +85,28 @@ class Search:
             doubt = np.logaddexp(0, [-(self._odds[made.move] or 0) for made in done]).sum()
             return sum(gain(made.readings) for made in done) - _PLAUSIBLE * float(doubt)
 
-        def attempt(heat: float) -> list[Made]:
-            return best_first(self._reducer, lambda move: self._shaken(worth(move), heat), choose)
+        heats = [0, *np.linspace(0.5, 3, self._tries).tolist()]
+        return max((self._search(worth, heat, choose) for heat in heats), key=merit)
 
-        return max(map(attempt, [0, *np.linspace(0.5, 3, self._tries).tolist()]), key=merit)
+    def _search(
+        self, score: Callable[[Move], float | None], heat: float, choose: Callable[[Move], Made]
+    ) -> list[Made]:
+        """Search with Gumbel noise on the scores, so that taking the best is sampling."""
+
+        def rank(move: Move) -> float | None:
+            own = score(move)
+            return None if own is None else own - heat * log(self._random.expovariate() + 1e-300)
+
+        done = best_first(self._reducer, rank, choose)
+        self._progress(next(self._searches) / (_SAMPLES + 2 * self._tries + 1))
+        return done
 
     def _link_probabilities(self) -> dict[Link, float]:
         seen, samples = Counter[Link](), _SAMPLES + self._tries
         for _ in range(samples):
-            done = best_first(
-                self._reducer, lambda m: self._shaken(self._score(m), _HEAT), self._best.__getitem__
-            )
+            done = self._search(self._score, _HEAT, self._best.__getitem__)
             seen.update({link for _, own in done for one in own for link in one.links(self._note)})
-        likely = {link: _SAMPLED * count / samples for link, count in seen.items()}
+        likely = {link: _SAMPLED * times / samples for link, times in seen.items()}
         for pairs, table in self._pairs.batches():
             shares = (1 - _SAMPLED) * self._learned.link_probabilities(table)
             kept = shares > 0.002
@@ -106,14 +120,8 @@ class Search:
             self._odds[move] = None
             if described := describe(self._reducer, self._reader, move):
                 features, self._best[move] = described
-                split = isinstance(move, Unsplit)
-                weights = self._learned.unsplit if split else self._learned.unspread
-                self._odds[move] = weigh(features, weights)
+                self._odds[move] = self._weigh[isinstance(move, Unsplit)](features)
         return self._odds[move]
-
-    def _shaken(self, score: float | None, heat: float) -> float | None:
-        """Add Gumbel noise, so that taking the best is sampling."""
-        return None if score is None else score - heat * log(self._random.expovariate() + 1e-300)
 
     def _lost(self, move: Move, wanted: Mapping[int, list[tuple[int, float]]]) -> float:
         """Sum the worth of the likely links that no move after this one can make."""
