@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from musicgram.errors import MusicgramError, located
 from musicgram.importers.base import Reading
 from musicgram.importers.folders import files_of
-from musicgram.importers.sources import Source, files_in, readings, tunes_in
+from musicgram.importers.sources import Source, readings, tunes_in, unpacked_files
 from musicgram.music.sheet import LeadSheet
 from musicgram.registry import Registry, installed
 from musicgram.sharing.jobs import Jobs, share_out
@@ -45,7 +45,7 @@ class Reader:
 
     def pieces(self, name: str) -> Iterator[tuple[float, Piece]]:
         """Yield those of a file or a zip, each with the share of it that is then done."""
-        files = files_in(name, self._importers)
+        files = unpacked_files(name, self._importers)
         for place, (member, content) in enumerate(files):
             self._count += 1
             for share, piece in self._cut(member, content):

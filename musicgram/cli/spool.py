@@ -20,8 +20,6 @@ class Spool(AbstractContextManager["Spool"]):
         self._target = Path(os.path.realpath(path))
         self._scratch = self._target.with_name(f".musicgram-{os.urandom(6).hex()}.part")
         with self._writing():
-            if self._target.exists() and not self._target.is_file():
-                raise OutputError("this is not a regular file. Name a file to write.", path)
             self._target.parent.mkdir(parents=True, exist_ok=True)
             self._parts = TemporaryFile(dir=self._target.parent)  # noqa: SIM115
 

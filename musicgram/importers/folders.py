@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 
 from musicgram.errors import InputError
-from musicgram.files import PathLike, check_size
+from musicgram.files import PathLike, check_size, is_hidden
 from musicgram.importers.archives import CONTAINER, ZIP, open_archive, unpack
 from musicgram.importers.base import START, Importer
 
@@ -70,7 +70,7 @@ def _start(path: Path) -> bytes:
 
 
 def _is_wanted(path: PurePath, start: Callable[[], bytes], importers: dict[str, Importer]) -> bool:
-    if any(part.startswith((".", "__MACOSX")) for part in path.parts):
+    if is_hidden(path):
         return False
     name = path.name.lower()
     named = [importer for importer in importers.values() if name.endswith(importer.suffixes)]

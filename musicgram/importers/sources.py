@@ -68,7 +68,7 @@ def readings(source: Source, *, registry: Registry | None = None) -> Iterator[Re
         registry = registry or installed()
         importers = registry.working("importer")
         for name in files_of(source, importers):
-            for member, content in files_in(name, importers):
+            for member, content in unpacked_files(name, importers):
                 try:
                     with located(member):
                         data = content()
@@ -90,7 +90,9 @@ def examples() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.musicxml"))}
 
 
-def files_in(name: str, importers: dict[str, Importer]) -> list[tuple[str, Callable[[], bytes]]]:
+def unpacked_files(
+    name: str, importers: dict[str, Importer]
+) -> list[tuple[str, Callable[[], bytes]]]:
     """List a file, or each file in a zip, with a function that gives its bytes or raises."""
 
     def unpacked(member: str, unpack: Callable[[], bytes]) -> bytes:

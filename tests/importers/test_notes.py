@@ -75,13 +75,23 @@ def test_colours_reach_tied_notes_and_the_engraving(tmp_path):
         ("a.txt", b"Dm7 G7", "not a score"),
         ("a.xml", b"", "empty"),
         ("a.xml", b"<score-partwise><part><measure/></part></score-partwise>", "no notes"),
-        ("a.krn", b"nonsense", "music21 cannot"),
+        ("a.krn", b"nonsense", "not Humdrum"),
+        ("a.krn", b"**kern\n4c\n4", "cut short"),
+        ("a.abc", b"Dear Fred, a bag of cabbage.", "not ABC"),
+        ("a.abc", b"X:1\nK:C\nC\nX:2\nK:C\nD", r"2 tunes.*a\.abc#1"),
     ],
 )
 def test_what_is_not_a_score_is_named(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(mg.InputError, match=f"{name}: .*{cause}"):
         mg.read_score(tmp_path / name)
+
+
+def test_too_long_a_kern_file_is_refused_before_music21_sees_it(tmp_path, monkeypatch):
+    monkeypatch.delattr(converter, "parseData")
+    (tmp_path / "a.krn").write_text("**kern\n" + "4c\n" * 100_001 + "*-\n")
+    with pytest.raises(mg.LimitError, match="100,000 notes"):
+        mg.read_score(tmp_path / "a.krn")
 
 
 def test_a_saved_state_keeps_its_kind_and_shape(tmp_path):
