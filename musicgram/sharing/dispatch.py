@@ -2,6 +2,7 @@
 
 import os
 import signal
+import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
@@ -70,6 +71,7 @@ def dispatched[T, R](work: Callable[[T], R], items: Iterator[T], jobs: int | str
             pool = stack.enter_context(Parallel(count, backend, "generator", batch_size=1))
             batches = _Batches(work, items, _AHEAD * count)
         else:
+            stack.enter_context(_quiet_stop())
             pool = stack.enter_context(_local(jobs))
             with on_interrupt(signal.SIG_IGN):  # workers inherit this, while they start
                 starting = pool([delayed(int)()])
@@ -96,6 +98,23 @@ def _local(count: int) -> Any:
     deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
     with parallel_config("loky", inner_max_num_threads=1):
         return Parallel(count, return_as="generator", batch_size=1, **deaf)
+
+
+@contextmanager
+def _quiet_stop() -> Iterator[None]:
+    """If the pool is stopped just after a call is added, its thread misses that call and raises."""
+    usual = threading.excepthook
+
+    def hook(fault: threading.ExceptHookArgs) -> None:
+        thread = type(fault.thread).__name__
+        if (thread, fault.exc_type) != ("_ExecutorManagerThread", KeyError):
+            usual(fault)
+
+    threading.excepthook = hook
+    try:
+        yield
+    finally:
+        threading.excepthook = usual
 
 
 @contextmanager
