@@ -21,7 +21,7 @@ from musicgram.parsing.layouts import Layout, of_sequence
 from musicgram.parsing.plans import Plan, Planner
 from musicgram.parsing.recurrence import Array
 from musicgram.parsing.semirings import BEST, INSIDE, VITERBI, Derivation, Endless, Semiring
-from musicgram.parsing.shapes import MAX_FINITE_CATEGORIES
+from musicgram.parsing.shapes import MAX_FINITE_CATEGORIES, as_finite
 from musicgram.parsing.tables import RuleTable, RuleValues, Tally
 
 # Log-probabilities are rounded to multiples of 1 / _GRID, about 1e-11. Their sums are then exact,
@@ -161,6 +161,8 @@ class Parser:
         """Answer without a plan, if the grammar has one of the two shapes that allow it."""
         if not len(terminals) or not (table := self._planner.only_table):
             return None
+        if not best and not table.last_shape and len(table.leaf(terminals[0])) > 1:
+            as_finite(table, terminals)  # so that a first sequence is summed as later ones are
         if not best and (dense := self._dense_shape()):
             return totals[0] if (totals := dense.inside([terminals])) else None
         if not is_compiling(ahead=len(terminals) ** 2 // 2):
