@@ -29,9 +29,9 @@ def row(command, call, *inputs):
         cells.append(min(first, seconds(run, 2)) if first < 2 else first)
         first = seconds(lambda given=given: call(given), 1)
         cells.append(seconds(lambda given=given: call(given), 1) if first < 3 else first)
-    name = " ".join(word for word in command.split() if word != "{}" and "/" not in word)
+    name = " ".join(Path(word).name for word in command.split() if word != "{}")
     times = [f"{one:.2g}" if one < 10 else f"{one:.0f}" for one in cells] + [""] * (4 - len(cells))
-    print(f"| `{name.removesuffix(' -o')}` | {' | '.join(times)} |", flush=True)
+    print(f"| `{name}` | {' | '.join(times)} |", flush=True)
 
 
 def lead_sheets(shared, folder):

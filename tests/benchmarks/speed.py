@@ -55,14 +55,12 @@ def main(treebank, lead_sheet):
             report(f"`analyze -o x.{kind}`", command("analyze", lead_sheet, "-o", path), 3)
             report("the same in Python, `write` alone", partial(analysis.write, path))
         train = partial(command, "train", treebank, "-o", f"{folder}/model.json")
-        report("`train`", train(), 1)
         report("`train`, `pc+rhythm`", train("--model", "pc+rhythm"))
         options = "--model pc+rhythm --unsupervised --heads right --prior calkin-wilf"
         report(f"`train {options}`", train(*options.split()), 3)
     options = "--model pc+rhythm --cv loo"
     report(f"`evaluate {options}`", command("evaluate", treebank, *options.split()), 3)
     report("`read --json`, all 1,170 tunes", command("read", treebank, "--json"), 2)
-    report("`analyze --json`, all 1,170 tunes", command("analyze", treebank, "--json"), 1)
 
     with_trees = [tune.sheet for tune in mg.read_corpus(treebank)]
     for name in ("jazz", "pc+rhythm"):
