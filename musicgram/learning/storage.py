@@ -27,15 +27,17 @@ class _State(_Header):
     state: Any
 
 
-class _Stored(_State):
+class _Stored(_Header):
+    kind: str
     name: str
+    state: Any
     seen: list[str]
     learned_from: Evidence = "trees"
 
 
 def save_model(model: Model, path: PathLike) -> Path:
     """Write `model` to `path`."""
-    stored = _Stored(FORMAT, VERSION, model.kind, model.state(), model.name, sorted(model.seen))
+    stored = _Stored(FORMAT, VERSION, model.kind, model.name, model.state(), sorted(model.seen))
     stored.learned_from = model.learned_from
     return write_file(path, msgspec.json.encode(stored) + b"\n")
 
