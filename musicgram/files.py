@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import IO
 lazy from tempfile import TemporaryDirectory
@@ -41,8 +41,20 @@ def read_file(path: PathLike) -> bytes:
 
 def files_in(folder: PathLike) -> list[Path]:
     """List the files in and below a folder, in order, without the hidden ones."""
-    paths = sorted(Path(folder).rglob("*"))
-    return [path for path in paths if not is_hidden(path.relative_to(folder)) and path.is_file()]
+    return [Path(folder, path) for path in below(Path(folder), PurePath()) if not is_hidden(path)]
+
+
+def below(root: Path, folder: PurePath) -> Iterator[PurePath]:
+    """Yield the files in order, relative to `root`. Only one folder's names are held."""
+    names: list[str] = []
+    with suppress(OSError):
+        names = sorted(os.listdir(root / folder), key=os.path.normcase)
+    for name in names:
+        path = os.path.join(root, folder, name)
+        if os.path.isfile(path):
+            yield folder / name
+        elif not os.path.islink(path):
+            yield from below(root, folder / name)
 
 
 def is_hidden(path: PurePath) -> bool:
@@ -91,21 +103,35 @@ def extension(output: PathLike, known: Sequence[str]) -> str:
 
 def write_file(path: PathLike, data: bytes) -> Path:
     """Write `data` to `path`, and its folders if need be. A failure leaves the old file alone."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+    return Path(path)
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Give a scratch file to write, which takes the place of `path` if the block succeeds."""
     check_output(path)
     target = Path(os.path.realpath(path))
     scratch = target.with_name(f".musicgram-{os.urandom(6).hex()}.part")
-    try:
+    with writing(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            scratch.write_bytes(data)
+            yield scratch
             if target.exists():
                 scratch.chmod(target.stat().st_mode)
             scratch.replace(target)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(path: PathLike) -> Iterator[None]:
+    """Word any failure of the system inside the block as one to write `path`."""
+    try:
+        yield
     except OSError as error:
         raise OutputError(f"cannot write the file: {error.strerror}.", str(path)) from None
-    return Path(path)
 
 
 def write_folder(path: PathLike, files: Mapping[Path, bytes]) -> None:

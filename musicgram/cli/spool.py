@@ -2,14 +2,12 @@
 
 import marshal
 import os
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from shutil import copymode
 from tempfile import TemporaryFile
 
-from musicgram.errors import OutputError
 from musicgram.exporters.base import Joinable
+from musicgram.files import replacing, writing
 
 
 class Spool(AbstractContextManager["Spool"]):
@@ -17,39 +15,25 @@ class Spool(AbstractContextManager["Spool"]):
 
     def __init__(self, path: str, exporter: Joinable) -> None:
         self._path, self._join, self._count = path, exporter.join, 0
-        self._target = Path(os.path.realpath(path))
-        self._scratch = self._target.with_name(f".musicgram-{os.urandom(6).hex()}.part")
-        with self._writing():
-            self._target.parent.mkdir(parents=True, exist_ok=True)
-            self._parts = TemporaryFile(dir=self._target.parent)  # noqa: SIM115
+        folder = Path(os.path.realpath(path)).parent
+        with writing(path):
+            folder.mkdir(parents=True, exist_ok=True)
+            self._parts = TemporaryFile(dir=folder)  # noqa: SIM115
 
     def add(self, data: bytes) -> None:
         """Keep the file of one tune."""
-        with self._writing():
+        with writing(self._path):
             marshal.dump(data, self._parts)
             self._count += 1
 
     def finish(self) -> int:
         """Write the file if there is any tune, and return their number."""
-        with self._writing():
-            if self._count:
+        if self._count:
+            with replacing(self._path) as scratch, scratch.open("wb") as file:
                 self._parts.seek(0)
-                parts = (marshal.load(self._parts) for _ in range(self._count))
-                with self._scratch.open("wb") as file:
-                    file.writelines(self._join(parts))
-                if self._target.exists():
-                    copymode(self._target, self._scratch)
-                self._scratch.replace(self._target)
+                file.writelines(self._join(marshal.load(self._parts) for _ in range(self._count)))
         return self._count
 
     def __exit__(self, *_: object) -> None:
-        self._scratch.unlink(missing_ok=True)
         with suppress(OSError):
             self._parts.close()
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise OutputError(f"cannot write the file: {error.strerror}.", self._path) from None

@@ -1,13 +1,12 @@
 """Which files of a folder or a zip are lead sheets."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 
 from musicgram.errors import InputError
-from musicgram.files import PathLike, check_size, is_hidden
+from musicgram.files import PathLike, below, check_size, is_hidden
 from musicgram.importers.archives import CONTAINER, ZIP, open_archive, unpack
 from musicgram.importers.base import START, Importer
 
@@ -19,7 +18,7 @@ def files_of(source: PathLike, importers: dict[str, Importer]) -> list[str]:
     root = Path(source)
     found = [
         str(root / path)
-        for path in _below(root, PurePath())
+        for path in below(root, PurePath())
         if _is_wanted(path, partial(_start, root / path), importers)
     ]
     return found or [os.fspath(source)]
@@ -49,19 +48,6 @@ def members_of(
         raise InputError("this archive holds no lead sheets. Export them as MusicXML.")
     check_size(sum(archive.getinfo(name).file_size for name in names))
     return [(name, partial(unpack, archive, name)) for name in names]
-
-
-def _below(root: Path, folder: PurePath) -> Iterator[PurePath]:
-    """Yield the files in order. A path is large, so only one folder's names are held."""
-    names: list[str] = []
-    with suppress(OSError):
-        names = sorted(os.listdir(root / folder), key=os.path.normcase)
-    for name in names:
-        path = os.path.join(root, folder, name)
-        if os.path.isfile(path):
-            yield folder / name
-        elif not os.path.islink(path):
-            yield from _below(root, folder / name)
 
 
 def _start(path: Path) -> bytes:

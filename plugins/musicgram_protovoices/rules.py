@@ -16,7 +16,7 @@ def faults(applied: Applied) -> Iterator[str]:
     elif isinstance(operation, Split):
         yield from _split(operation, *applied.parents)
     else:
-        yield from _spread(operation, *applied.parents)
+        yield from _spread(operation, applied.parents[0])
     for child in applied.children:
         yield from loose_ends(child)
 
@@ -99,7 +99,7 @@ def made_edges(split: Split) -> tuple[list[Edge], list[Edge]]:
     return before, after
 
 
-def _spread(spread: Spread, first: Transition, second: Transition) -> Iterator[str]:
+def _spread(spread: Spread, first: Transition) -> Iterator[str]:
     for tone in (*spread.unexplained.left, *spread.unexplained.right):
         yield f"{tone} is unexplained"
     shared, there = Counter(share.parent for share in spread.children), Counter(first.right.tones)
