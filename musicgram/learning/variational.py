@@ -20,6 +20,7 @@ from musicgram.learning.counts import Counts, plain
 from musicgram.learning.factors import Factor
 from musicgram.learning.pinning import pinned
 from musicgram.parsing.arrays import ArrayChart
+from musicgram.parsing.dense import inside_chart
 from musicgram.parsing.engine import expect
 from musicgram.parsing.plans import Plan
 from musicgram.parsing.ranking import sampled
@@ -206,18 +207,19 @@ class Learner:
     ) -> Array:
         weights, uses = self._weights(logs), np.zeros(self._recipe_count)
         for at in batch:
-            recipes = self._recipes[at]
-            chart = ArrayChart(self._plans[at], INSIDE, weights[recipes], outside=not samples)
+            plan, recipes = self._plans[at], self._recipes[at]
             if not samples:
+                chart = inside_chart(plan, weights[recipes], outside=True)
                 np.add.at(uses, recipes, chart.expectations.links)
                 continue
-            for _, drawn in islice(sampled(ChartWays(chart), rng), samples):
+            ways = ChartWays(ArrayChart(plan, INSIDE, weights[recipes]))
+            for _, drawn in islice(sampled(ways, rng), samples):
                 np.add.at(uses, recipes[[link for use in drawn for link in use.links]], 1 / samples)
         return np.bincount(self._made, uses[self._owners], len(logs))
 
     def _bound(self, counts: Array, chosen: Sequence[int]) -> float:
         weights = self._weights(logs := self._logs(counts))
-        charts = (ArrayChart(self._plans[at], INSIDE, weights[self._recipes[at]]) for at in chosen)
+        charts = (inside_chart(self._plans[at], weights[self._recipes[at]]) for at in chosen)
         divergence = (gammaln(self._totals(counts)) - gammaln(self._prior_totals)).sum()
         divergence += (gammaln(self._prior) - gammaln(self._prior + counts) + counts * logs).sum()
         return math.fsum(chart.total for chart in charts) - float(divergence)

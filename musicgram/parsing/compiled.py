@@ -45,6 +45,12 @@ def compile_loops[F: Callable[..., Any]](function: F, allocates: bool = True) ->
         return cast(F, numba.njit(nogil=True, **options)(function))
 
 
+def compile_part[F: Callable[..., Any]](function: F) -> F:
+    """Let compiled loops call a function that neither allocates nor returns an array."""
+    _instead_of(function)(function)
+    return function
+
+
 def _by_type(original: Callable[..., Any], choose: Callable[..., Any]) -> None:
     """Have compiled code call what `choose` gives for the types, wherever it calls `original`."""
     options = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
@@ -167,8 +173,8 @@ def _pass_down(
             outside.links[link] = _plus(ops, outside.links[link], uses)
 
 
-for _function in (recurrence.align_edges, recurrence.normalise):
-    _instead_of(_function)(_function)
+compile_part(recurrence.align_edges)
+compile_part(recurrence.normalise)
 
 
 def _entry[F: Callable[..., Any]](function: F) -> F:

@@ -1,145 +1,102 @@
-"""The chart of a grammar in which most pairs of categories have most parents.
-
-Nearly all its work is multiplying matrices, so it is done width by width, by NumPy's BLAS.
-"""
+"""The chart of a grammar in which most pairs of categories have most parents."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from musicgram.parsing.arrays import ArrayChart, Expectations
+from musicgram.parsing.engine import is_compiling
 from musicgram.parsing.finite import Finite
-from musicgram.parsing.recurrence import Array
-from musicgram.parsing.tables import Numbers, RuleTable
+from musicgram.parsing.plans import Plan
+from musicgram.parsing.recurrence import TINY, Array
+from musicgram.parsing.semirings import INSIDE
+lazy from musicgram.parsing import dense_loops
 
-type Weigh = Callable[[RuleTable, Numbers], Array]
-
-_FEWEST, _MOST, _LONGEST = 8, 64, 120  # categories, and terminals
-_RANGE = 1e100  # a term has three factors, so within this none can underflow
-
-
-@dataclass(frozen=True, eq=False)
-class _Leaf:
-    cell: Array
-    rules: Numbers
-    parents: Numbers
-    values: Array
+_FEWEST, _LONGEST = 8, 1000  # categories, and terminals
 
 
-class Dense:
-    """The rules among the categories of `finite`, as probabilities."""
+class _Rules:
+    """The rules of a finite grammar with these `logs`, as probabilities in padded arrays."""
 
-    def __init__(self, table: RuleTable, finite: Finite, weigh: Weigh) -> None:
-        self.table, self.finite, self._weigh = table, finite, weigh
-        count, (parents, lefts, rights) = len(finite.categories), finite.binary
-        binary, _, starts = finite.ranges
-        self._values = np.exp(weigh(table, finite.rules))
-        self._places = (lefts * count + rights) * count + parents
-        self._matrix = np.bincount(self._places, self._values[binary], count**3).reshape(-1, count)
-        self._starts = np.bincount(finite.starts, self._values[starts], count)
-        self._pairs = np.empty((0, count**2))
-        self._leaves: dict[Hashable, _Leaf | None] = {}
+    def __init__(self, finite: Finite, logs: Array) -> None:
+        self.logs, self.values = logs, np.exp(logs.clip(max=700))
+        self.count = count = (len(finite.categories) + 7) // 8 * 8
+        (parents, lefts, rights), (binary, _, starts) = finite.binary, finite.ranges
+        self.places = (parents * count + lefts) * count + rights
+        self.matrix = dense_loops.zeros(1, count, count**2)[0]
+        np.add.at(self.matrix.reshape(-1), self.places, self.values[binary])
+        self.starts = np.bincount(finite.starts, self.values[starts], count)
+        self.usable = _is_usable(logs)
 
     @classmethod
-    def of(cls, table: RuleTable, weigh: Weigh) -> Self | None:
-        """Return the shape that a table last had, if it is dense."""
-        finite: Finite | None = table.last_shape
-        if not finite or finite.unary.size or not _FEWEST <= len(finite.categories) <= _MOST:
+    def of(cls, finite: Finite, logs: Array) -> _Rules:
+        """Return them, as they were for the last sequence if the weights are the same."""
+        rules = _LAST_RULES.get(finite)
+        if not rules or not np.array_equal(rules.logs, logs):
+            rules = _LAST_RULES[finite] = cls(finite, logs)
+        return rules
+
+
+_LAST_RULES: WeakKeyDictionary[Finite, _Rules] = WeakKeyDictionary()
+
+
+class DenseChart:
+    """The filled chart of `INSIDE` for a dense plan, with the attributes of an `ArrayChart`."""
+
+    def __init__(self, plan: Plan, rules: _Rules, leaves: Array) -> None:
+        self._plan, self._rules, self._leaves = plan, rules, leaves
+        size, (position, category) = plan.skeleton.leaf_items, plan.leaves[:2]
+        self._cells = dense_loops.zeros(size + 1, size + 3, rules.count)
+        self._scales = np.zeros(size + 1)
+        np.add.at(self._cells[1], (position, category), leaves)
+        filled = dense_loops.fill(rules.matrix, self._cells, self._scales)
+        self._root = float(self._cells[-1, 0] @ rules.starts) if filled else 0.0
+
+    @classmethod
+    def of(cls, plan: Plan, logs: Array) -> Self | None:
+        """Return the chart, unless the plan is not dense or has sums that it cannot hold."""
+        if not (_is_dense(plan) and is_compiling()):
             return None
-        if finite.binary.shape[1] < len(finite.categories) ** 3 / 3:
+        rules, leaves = _Rules.of(plan.finite, logs[: len(plan.finite.rules)]), logs[plan.leaves[3]]
+        if not (rules.usable and _is_usable(leaves)):
             return None
-        return cls(table, finite, weigh) if _is_usable(weigh(table, finite.rules)) else None
+        chart = cls(plan, rules, np.exp(leaves))
+        return chart if chart._root else None
 
-    def inside(
-        self, batch: Sequence[Sequence[Hashable]], uses: Uses | None = None
-    ) -> list[float] | None:
-        """Return the log of the total of some sequences of one length, and add to `uses`.
+    @property
+    def total(self) -> float:
+        """The log of the sum over all derivations."""
+        return math.log(self._root) + float(self._scales[-1])
 
-        The answer is None if one has no derivation, or none that plain probabilities can hold.
-        """
-        found = [leaf for terminals in batch for one in terminals if (leaf := self._leaf(one))]
-        size, count = len(batch[0]), len(self._starts)
-        if len(found) < size * len(batch) or not 0 < size <= _LONGEST:
-            return None
-        leaves = np.array([leaf.cell for leaf in found]).reshape(-1, size, count)
-        scales = leaves.sum(axis=2, keepdims=True)
-        # By [start, width], and by [end, size - width]: the children of a width are two slices.
-        lefts, rights = np.zeros((2, len(batch), size + 1, size + 1, count))
-        lefts[:, :size, 1] = rights[:, 1:, size - 1] = leaves / scales
-        room, first = self._room(len(batch) * (size * (size - 1) // 2 if uses else size)), 0
-        with np.errstate(over="ignore", invalid="ignore"):
-            for width in range(2, size + 1):
-                spans = size + 1 - width
-                own = room[first : first + len(batch) * spans]
-                children = lefts[:, :spans, 1:width].mT, rights[:, width:, spans:size]
-                np.matmul(*children, out=own.reshape(-1, spans, count, count))
-                cells = (own @ self._matrix).reshape(-1, spans, count)
-                lefts[:, :spans, width] = rights[:, width:, size - width] = cells
-                first += len(own) if uses else 0
-            totals = lefts[:, 0, size] @ self._starts
-        faint = (lefts > 0) & (lefts < 1 / _RANGE)
-        if not (totals.min() > 0 and lefts.max() < _RANGE) or faint.any():
-            return None
-        if uses:
-            aboves, by_leaf = self._outside(lefts, rights, totals)
-            uses.matrix += room.T @ aboves
-            uses.starts += (lefts[:, 0, size] / totals[:, None]).sum(axis=0)
-            for leaf, row in zip(found, (by_leaf / scales).reshape(-1, count), strict=True):
-                uses.leaves[leaf] = uses.leaves.get(leaf, 0) + row
-        return [*map(float, np.log(totals) + np.log(scales).sum(axis=(1, 2)))]
-
-    def _room(self, spans: int) -> Array:
-        """Return room for the pairs of some spans. New memory would cost as much as the sums."""
-        if len(self._pairs) < spans:
-            self._pairs = np.empty((spans, len(self._matrix)))
-        return self._pairs[:spans]
-
-    def _outside(self, lefts: Array, rights: Array, totals: Array) -> tuple[Array, Array]:
-        """Return the derivatives by the cells, in the order of their pairs, and by the leaves."""
-        size, count = lefts.shape[1] - 1, lefts.shape[3]
-        to_lefts, to_rights = np.zeros((2, *lefts.shape))
-        to_lefts[:, 0, size] = self._starts / totals[:, None]
-        aboves = [np.empty((0, count))]
-        for width in range(size, 1, -1):
-            spans = size + 1 - width
-            above = to_lefts[:, :spans, width] + to_rights[:, width:, size - width]
-            aboves.append(above.reshape(-1, count))
-            to_pairs = (aboves[-1] @ self._matrix.T).reshape(-1, spans, count, count)
-            to_lefts[:, :spans, 1:width] += rights[:, width:, spans:size] @ to_pairs.mT
-            to_rights[:, width:, spans:size] += lefts[:, :spans, 1:width] @ to_pairs
-        return np.concatenate(aboves[::-1]), to_lefts[:, :size, 1] + to_rights[:, 1:, size - 1]
-
-    def counts(self, uses: Uses) -> tuple[Numbers, Array]:
-        """Return some rules of the table, and how often each is expected to be used."""
-        derivatives = [uses.matrix.ravel()[self._places], uses.starts[self.finite.starts]]
-        parts = [(self.finite.rules, np.concatenate(derivatives) * self._values)]
-        parts += [
-            (leaf.rules, row[leaf.parents] * leaf.values) for leaf, row in uses.leaves.items()
-        ]
-        return np.concatenate([own for own, _ in parts]), np.concatenate([n for _, n in parts])
-
-    def _leaf(self, terminal: Hashable) -> _Leaf | None:
-        if terminal not in self._leaves:
-            rules, local = np.array(self.table.leaf(terminal), np.intp), self.finite.local
-            own = np.array([local.get(self.table.parents[rule], -1) for rule in rules], np.intp)
-            logs = self._weigh(self.table, rules)
-            self._leaves[terminal] = None
-            if (logs > -np.inf).any() and (own >= 0).all() and _is_usable(logs):
-                cell = np.bincount(own, np.exp(logs), len(local))
-                self._leaves[terminal] = _Leaf(cell, rules, own, np.exp(logs))
-        return self._leaves[terminal]
+    @cached_property
+    def expectations(self) -> Expectations:
+        """How often each link and each item is expected to be used."""
+        plan, rules, cells = self._plan, self._rules, self._cells
+        outside = dense_loops.zeros(*cells.shape)
+        outside[-1, 0] = rules.starts / self._root
+        by_matrix = dense_loops.fill_outside(rules.matrix, cells, self._scales, outside)
+        by_start = cells[-1, 0, plan.finite.starts] / self._root
+        by_rule = np.concatenate([by_matrix.take(rules.places), by_start])
+        leaves = outside[1, plan.leaves[0], plan.leaves[1]] * self._leaves
+        start, end = plan.skeleton.graph.spans.T
+        items = np.vecdot(cells, outside)[end - start, start]
+        return Expectations(np.concatenate([by_rule * rules.values, leaves]), items)
 
 
-class Uses:
-    """The derivatives of the logs of some totals, summed."""
+def inside_chart(plan: Plan, logs: Array, *, outside: bool = False) -> DenseChart | ArrayChart:
+    """Return the quicker chart for the total of a plan and, with `outside`, its expectations."""
+    return DenseChart.of(plan, logs) or ArrayChart(plan, INSIDE, logs, outside=outside)
 
-    def __init__(self, dense: Dense) -> None:
-        count = len(dense.finite.categories)
-        self.matrix, self.starts = np.zeros((count**2, count)), np.zeros(count)
-        self.leaves: dict[_Leaf, Array] = {}
+
+def _is_dense(plan: Plan) -> bool:
+    """It must have all spans, one table, no unary rules, and a tenth of all possible rules."""
+    finite, count = plan.finite, len(plan.finite.categories)
+    plain = len(plan.parts) == 1 and not finite.unary.size and plan.skeleton.leaf_items <= _LONGEST
+    return plain and count >= _FEWEST and finite.binary.shape[1] >= max(count**3 / 10, 4 * count**2)
 
 
 def _is_usable(logs: Array) -> bool:
-    return bool(np.abs(logs).max(where=logs > -np.inf, initial=0) < math.log(_RANGE) / 2)
+    return bool(np.abs(logs).max(where=logs > -np.inf, initial=0) < -math.log(TINY) / 2)

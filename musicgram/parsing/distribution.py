@@ -18,6 +18,7 @@ import numpy as np
 from musicgram.errors import NoParseError
 from musicgram.grammar.base import Choice, Weights
 from musicgram.parsing.arrays import ArrayChart
+from musicgram.parsing.dense import DenseChart, inside_chart
 from musicgram.parsing.plans import Plan
 from musicgram.parsing.ranking import ranked, sampled
 from musicgram.parsing.recurrence import Array
@@ -98,15 +99,18 @@ class ChartDistribution(Distribution):
         return best_first(self.plan, self._logs)
 
     def samples(self, seed: int = 0) -> Iterator[Derivation]:
-        ways = ChartWays(self._parsed())
+        chart = self._parsed()
+        if not isinstance(chart, ArrayChart):
+            chart = ArrayChart(self.plan, INSIDE, self._logs)
+        ways = ChartWays(chart)
         drawn = sampled(ways, np.random.default_rng(seed))
         return (Derivation(score, *ways.steps(uses)) for score, uses in drawn)
 
     @cached_property
-    def _inside(self) -> ArrayChart:
-        return ArrayChart(self.plan, INSIDE, self._logs, outside=True)
+    def _inside(self) -> ArrayChart | DenseChart:
+        return inside_chart(self.plan, self._logs, outside=True)
 
-    def _parsed(self) -> ArrayChart:
+    def _parsed(self) -> ArrayChart | DenseChart:
         if self.log_probability == -math.inf:
             raise NoParseError("there is no derivation. Analyse it to see where the grammar stops.")
         return self._inside

@@ -4,14 +4,13 @@ Its weights go by pairs of categories, so they stay in matrices from one sequenc
 a sequence needs no plan.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 
-from musicgram.parsing.dense import Weigh
 from musicgram.parsing.recurrence import Array
 from musicgram.parsing.semirings import Derivation, steps_of
-from musicgram.parsing.tables import HEADS, RuleTable, take
+from musicgram.parsing.tables import HEADS, Numbers, RuleTable, take
 lazy from musicgram.parsing import headed_loops
 
 _MOST, _LONGEST = 600, 5000  # categories, and terminals
@@ -20,7 +19,7 @@ _MOST, _LONGEST = 600, 5000  # categories, and terminals
 class Headed:
     """A grammar's weights, for as long as it is seen to have this shape. NaN is not yet known."""
 
-    def __init__(self, table: RuleTable, weigh: Weigh) -> None:
+    def __init__(self, table: RuleTable, weigh: Callable[[RuleTable, Numbers], Array]) -> None:
         self.table, self._weigh, self._fits = table, weigh, not table.grammar.has_unary_rules
         self._terminals: dict[Hashable, tuple[int, float]] = {}
         # By [left, right, whether the right is the parent]: the best rule's log-weight and head,

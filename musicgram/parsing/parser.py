@@ -2,8 +2,7 @@
 
 import math
 import threading
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import batched, groupby
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Self, cast
 from weakref import WeakKeyDictionary
 
@@ -12,7 +11,7 @@ import numpy as np
 from musicgram.errors import LimitError, ModelError
 from musicgram.grammar.base import Choice, Grammar, Weights
 from musicgram.parsing.arrays import ArrayChart
-from musicgram.parsing.dense import Dense, Uses
+from musicgram.parsing.dense import inside_chart
 from musicgram.parsing.distribution import ChartDistribution, Question, best_first
 from musicgram.parsing.engine import is_compiling
 from musicgram.parsing.general import general_parse
@@ -21,13 +20,12 @@ from musicgram.parsing.layouts import Layout, of_sequence
 from musicgram.parsing.plans import Plan, Planner
 from musicgram.parsing.recurrence import Array
 from musicgram.parsing.semirings import BEST, INSIDE, VITERBI, Derivation, Endless, Semiring
-from musicgram.parsing.shapes import MAX_FINITE_CATEGORIES, as_finite
+from musicgram.parsing.shapes import MAX_FINITE_CATEGORIES
 from musicgram.parsing.tables import RuleTable, RuleValues, Tally
 
 # Log-probabilities are rounded to multiples of 1 / _GRID, about 1e-11. Their sums are then exact,
 # so equally good derivations tie exactly, in whatever order a chart adds them up.
 _GRID = 2.0**36
-_SPANS_AT_ONCE = 8000
 _TABULATING = threading.RLock()
 
 
@@ -46,7 +44,6 @@ class Parser:
         self._planner = Planner(grammar)
         self._values: WeakKeyDictionary[RuleTable, dict[Any, RuleValues]] = WeakKeyDictionary()
         self._headed: Headed | None = None
-        self._dense: tuple[object, Dense | None] = None, None  # and the shape that it is made from
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Parser, (self.grammar, self._weights)  # what it remembers is left behind
@@ -80,7 +77,7 @@ class Parser:
         groups = list(groups)
         if fast and not (groups or cyclic) and (semiring is INSIDE or semiring is BEST):
             with _TABULATING:
-                if (answer := self._shortcut(terminals, semiring is BEST)) is not None:
+                if (answer := self._without_plan(terminals, semiring is BEST)) is not None:
                     return cast(V, answer)
         layout = of_sequence(len(terminals), groups, cyclic) if cyclic or groups else None
         if isinstance(semiring, Question):
@@ -102,17 +99,9 @@ class Parser:
 
         This is much quicker than adding up `EXPECTED_COUNTS`. Raises `NoParseError` as that does.
         """
-        tally, pending = Tally(), dict[Dense, Uses]()
-        for batch in _batches(sequences):
-            with _TABULATING:
-                if dense := self._dense_shape():
-                    uses = pending.get(dense) or pending.setdefault(dense, Uses(dense))
-                    if dense.inside(batch, uses):
-                        continue
-            for terminals in batch:
-                self.distribution(self.plan(terminals)).add_to(tally)
-        for dense, uses in pending.items():
-            tally.add(dense.table, *dense.counts(uses))
+        tally = Tally()
+        for terminals in sequences:
+            self.distribution(self.plan(terminals)).add_to(tally)
         return tally.choices()
 
     def plan(self, terminals: Sequence[Hashable], layout: Layout | None = None) -> Plan:
@@ -145,6 +134,8 @@ class Parser:
 
     def total(self, plan: Plan, semiring: Semiring[Any] = INSIDE) -> Any:
         """Return the sum over the derivations of a plan."""
+        if semiring is INSIDE:
+            return inside_chart(plan, self.weigh(plan)).total
         return ArrayChart(plan, semiring, self.weigh(plan, semiring)).total
 
     def distribution(self, plan: Plan) -> ChartDistribution:
@@ -157,38 +148,20 @@ class Parser:
             return next(best_first(plan, self.weigh(plan)), Derivation(-math.inf))
         return ArrayChart(plan, VITERBI, self.weigh(plan)).best()
 
-    def _shortcut(self, terminals: Sequence[Hashable], best: bool) -> Derivation | float | None:
-        """Answer without a plan, if the grammar has one of the two shapes that allow it."""
-        if not len(terminals) or not (table := self._planner.only_table):
-            return None
-        if not best and not table.last_shape and len(table.leaf(terminals[0])) > 1:
-            as_finite(table, terminals)  # so that a first sequence is summed as later ones are
-        if not best and (dense := self._dense_shape()):
-            return totals[0] if (totals := dense.inside([terminals])) else None
-        if not is_compiling(ahead=len(terminals) ** 2 // 2):
+    def _without_plan(self, terminals: Sequence[Hashable], best: bool) -> Derivation | float | None:
+        """Answer on the headed chart, if the grammar has that shape and numba is worth loading."""
+        table = self._planner.only_table
+        if not (table and len(terminals) and is_compiling(ahead=len(terminals) ** 2 // 2)):
             return None
         if not self._headed or self._headed.table is not table:
             self._headed = Headed(table, self.weigh_rules)
         return self._headed.best(terminals) if best else self._headed.inside(terminals)
-
-    def _dense_shape(self) -> Dense | None:
-        table = self._planner.only_table
-        if table and table.last_shape is not self._dense[0]:
-            self._dense = table.last_shape, Dense.of(table, self.weigh_rules)
-        return self._dense[1]
 
     def _weigh(self, context: Hashable, outcome: Hashable) -> float:
         weight = self._weights(context, outcome) if self._weights else 0.0
         if not weight < math.inf:
             raise ModelError(f"{weight} is no log-probability for {outcome!r} in {context!r}.")
         return round(weight * _GRID) / _GRID if weight > -math.inf else weight
-
-
-def _batches[S: Sequence[Hashable]](sequences: Iterable[S]) -> Iterator[Sequence[S]]:
-    """Yield a few sequences of one length at a time."""
-    for some in batched(sequences, 500, strict=False):
-        for size, own in groupby(sorted(some, key=len), len):
-            yield from batched(own, max(1, _SPANS_AT_ONCE // (size**2 + 1)), strict=False)
 
 
 def _finished(total: Any) -> Any:

@@ -10,6 +10,7 @@ over chords.
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -116,13 +117,11 @@ def as_finite(table: RuleTable, terminals: Sequence[Hashable]) -> tuple[Finite, 
     Its leaves are rows of rule, category and terminal. Categories are in the order in which they
     first appear; with unary rules in a fixed one, so that their closure serves many sequences.
     """
-    leaves = [
-        field
-        for position, terminal in enumerate(terminals)
-        for rule in table.leaf(terminal)
-        for field in (rule, table.parents[rule], position)
-    ]
-    known = list(dict.fromkeys(leaves[1::3]))
+    answers = [table.leaf(terminal) for terminal in terminals]
+    leaf_rules = np.fromiter(chain.from_iterable(answers), np.intp)
+    positions = np.arange(len(answers)).repeat([*map(len, answers)])
+    categories = take(table.parents, leaf_rules).tolist()
+    known = list(dict.fromkeys(categories))
     while len(known) <= MAX_FINITE_CATEGORIES:
         if table.grammar.has_unary_rules:
             if new := _unary_parents(table, known):
@@ -141,8 +140,8 @@ def as_finite(table: RuleTable, terminals: Sequence[Hashable]) -> tuple[Finite, 
             binary = np.array([parent, *divmod(pair, len(known) or 1)])
             table.last_shape = Finite(table, known, rules, binary)
         finite: Finite = table.last_shape
-        leaves[1::3] = map(finite.local.__getitem__, leaves[1::3])
-        return finite, np.array(leaves, np.intp).reshape(-1, 3).T
+        own = np.fromiter(map(finite.local.__getitem__, categories), np.intp)
+        return finite, np.array([leaf_rules, own, positions])
     return None
 
 

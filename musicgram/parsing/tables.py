@@ -147,29 +147,24 @@ class Tally:
     """Counts of the rules of some tables, to be turned into counts of their choices."""
 
     def __init__(self) -> None:
-        self._parts: dict[RuleTable, list[tuple[Numbers, NDArray[Any]]]] = {}
+        self._counts: dict[RuleTable, NDArray[Any]] = {}  # by recipe
 
     def add(self, table: RuleTable, rules: Numbers, counts: NDArray[Any]) -> None:
         """Count some rules."""
-        parts = self._parts.setdefault(table, [])
-        parts.append((take(table.recipes, rules), counts))
-        if len(parts) > 100:
-            parts[:] = [_summed(parts)]
+        own = self._counts.get(table, np.zeros(0))
+        if len(own) < len(table.choices):
+            own = self._counts[table] = np.pad(own, (0, len(table.choices)))
+        np.add.at(own, take(table.recipes, rules), counts)
 
     def choices(self) -> dict[Choice, float]:
         """Return the count of each choice that is made at all."""
         found: dict[Choice, float] = {}
-        for table, parts in self._parts.items():
-            recipes, counts = _summed(parts)
-            for recipe, count in zip(recipes.tolist(), counts.tolist(), strict=True):
-                for choice in table.choices.listed[recipe] if count else ():
+        for table, counts in self._counts.items():
+            (used,) = counts.nonzero()
+            for recipe, count in zip(used.tolist(), counts[used].tolist(), strict=True):
+                for choice in table.choices.listed[recipe]:
                     found[choice] = found.get(choice, 0.0) + count
         return found
-
-
-def _summed(parts: list[tuple[Numbers, NDArray[Any]]]) -> tuple[Numbers, NDArray[Any]]:
-    recipes, which = np.unique(np.concatenate([own for own, _ in parts]), return_inverse=True)
-    return recipes, np.bincount(which, np.concatenate([own for _, own in parts]), len(recipes))
 
 
 def take(column: array[int], rows: Numbers) -> Numbers:

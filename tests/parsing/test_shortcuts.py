@@ -1,8 +1,9 @@
-"""The charts that need no plan, against the general chart."""
+"""The charts of headed and of dense grammars, against the others."""
 
 import math
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 import musicgram as mg
 from grammars import Headed, Seeded, problems
 from musicgram.parsing import engine
+from musicgram.parsing.arrays import ArrayChart
+from musicgram.parsing.dense import DenseChart
 
 
 class Twice(Headed):
@@ -25,9 +28,11 @@ class Twice(Headed):
 class Full(Seeded):
     """Most pairs of eight categories have most parents."""
 
+    categories = 8
+
     def rules(self, *question):
         dice = self.dice(*question)
-        parents = [dice.randrange(8) for _ in range(9)]
+        parents = [dice.randrange(self.categories) for _ in range(9)]
         return [mg.Rule(parent, (parent, (question, n))) for n, parent in enumerate(parents)]
 
     leaf = combine = rules
@@ -51,10 +56,6 @@ def parser_of(problem):
     return mg.Parser(getattr(grammar, "factors", [grammar])[0], weights)
 
 
-def without_plans(parser, monkeypatch):
-    monkeypatch.setattr(parser._planner, "plan", None)
-
-
 @settings(max_examples=120)
 @given(singles([Headed, Twice]))
 def test_headed_grammars(drawn):
@@ -72,7 +73,7 @@ def test_headed_grammars(drawn):
 @given(singles([Full]))
 def test_dense_grammars(drawn):
     parser, sequences, expected = parser_of(drawn[0]), [], Counter()
-    for terminals in [[1, 2, 3], *(own[:5] for own in drawn[1][:4])] * 2:
+    for terminals in [[1, 2, 3], *(own[:5] for own in drawn[1][:4])]:
         inside = parser.parse(terminals, mg.INSIDE, fast=False)
         assert parser.parse(terminals, mg.INSIDE) == pytest.approx(inside)
         if inside > -math.inf:
@@ -81,19 +82,34 @@ def test_dense_grammars(drawn):
     assert parser.expected_counts(sequences) == pytest.approx(dict(expected))
 
 
-@pytest.mark.parametrize(
-    ("shape", "semirings"), [(Headed, (mg.BEST, mg.INSIDE)), (Full, (mg.INSIDE,))]
-)
-def test_they_are_taken(shape, semirings, monkeypatch):
-    parser = mg.Parser(shape(1), lambda *_: -1.0)
-    parser.parse([1, 2, 3], mg.COUNT)
-    without_plans(parser, monkeypatch)
-    for semiring in semirings:
-        assert parser.parse([3, 1, 2, 2], semiring) not in (None, -math.inf)
+@pytest.mark.parametrize("size", [1, 2, 3, 4, 5, 6, 9, 14, 150])
+@pytest.mark.parametrize("categories", [8, 11])
+def test_dense_expectations(size, categories):
+    grammar, rng = Full(size), np.random.default_rng(size)
+    grammar.categories = categories
+    plan = mg.Parser(grammar).plan(rng.integers(1, 5, size).tolist())
+    for _ in range(2):  # the second weights must not be taken for the first
+        logs = rng.normal(-6, 2, len(plan.parts[0].rules))
+        dense, usual = DenseChart.of(plan, logs), ArrayChart(plan, mg.INSIDE, logs, outside=True)
+        assert dense.total == pytest.approx(usual.total)
+        for own, expected in zip(dense.expectations, usual.expectations, strict=True):
+            np.testing.assert_allclose(own, expected, rtol=1e-9, atol=1e-15)
+
+
+def test_a_dense_grammar_can_be_sampled():
+    parser = mg.Parser(Full(1), lambda *_: -1.0)
+    assert next(parser.parse([1, 2, 3], mg.sampling())).log_probability == pytest.approx(-6)
+
+
+def test_a_headed_grammar_needs_no_plan(monkeypatch):
+    parser = mg.Parser(Headed(1), lambda *_: -1.0)
+    monkeypatch.setattr(parser._planner, "plan", None)
+    assert parser.parse([3, 1, 2, 2], mg.INSIDE) > -math.inf
+    assert parser.parse([3, 1, 2, 2], mg.BEST).log_probability > -math.inf
 
 
 @pytest.mark.parametrize("shape", [Headed, Full])
-@pytest.mark.parametrize("weight", [-900.0, -100.0, 100.0])
+@pytest.mark.parametrize("weight", [-900.0, -100.0, -70.0, 70.0, 100.0, 900.0])
 def test_extreme_weights_lose_nothing(shape, weight):
     parser, terminals = mg.Parser(shape(1), lambda *_: weight), [1, 2, 3] * 4
     expected = math.log(parser.parse(terminals, mg.COUNT)) + 24 * weight
