@@ -30,10 +30,11 @@ lazy from musicgram.grammar.product import Product
 lazy from musicgram.grammar.wide import WideGrammar
 lazy from musicgram.hookspecs import Register, hookimpl
 lazy from musicgram.importers.base import Importer
+lazy from musicgram.importers.contents import examples
 lazy from musicgram.importers.corpora import read_corpus
-lazy from musicgram.importers.notation import read_score, read_scores
-lazy from musicgram.importers.sources import examples, read, read_all, readings
-lazy from musicgram.importers.text import read_chords
+lazy from musicgram.importers.notes.notation import read_score, read_scores
+lazy from musicgram.importers.sheets.text import read_chords
+lazy from musicgram.importers.sources import read, read_all, readings
 lazy from musicgram.league import League, evaluate_all
 lazy from musicgram.learning.factors import Factor
 lazy from musicgram.learning.feature_model import FeatureModel

@@ -37,9 +37,11 @@ def register_models(register: Register) -> None:
 @hookimpl
 def register_importers(register: Register) -> None:
     # The last is asked first whether it recognises a file, so the surest signs come last.
-    texts = "text", "table", "chordpro", "abc", "humdrum", "ireal", "qtree"
-    for name in (*texts, "treebank", "musicxml", "saved"):
-        register(name, f"musicgram.importers.{name}:IMPORTER")
+    for module in (
+        *("sheets.text", "sheets.table", "sheets.chordpro", "sheets.abc", "sheets.humdrum"),
+        *("sheets.ireal", "trees.qtree", "trees.treebank", "sheets.musicxml", "trees.saved"),
+    ):
+        register(module.partition(".")[2], f"musicgram.importers.{module}:IMPORTER")
 
 
 @hookimpl

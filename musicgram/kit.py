@@ -12,8 +12,8 @@ lazy from musicgram.exporters.colouring import coloured
 lazy from musicgram.exporters.tikz import tikz_bytes
 lazy from musicgram.files import PathLike, check_output, extension, files_in, read_file, write_file
 lazy from musicgram.importers.base import text_of
-lazy from musicgram.importers.notation import ScoreSource, score_names
-lazy from musicgram.importers.scores import exported
+lazy from musicgram.importers.notes.notation import ScoreSource, score_names
+lazy from musicgram.importers.scores.exporting import exported
 lazy from musicgram.learning.storage import open_state, save_state
 lazy from musicgram.music.spelling import quality_tones
 lazy from musicgram.pictures.drawing import (

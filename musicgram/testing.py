@@ -12,7 +12,7 @@ import numpy as np
 
 from musicgram.errors import MusicgramError
 from musicgram.grammar.base import Choice, Grammar, Rule, ask, terminals_of
-from musicgram.importers.text import read_chords
+from musicgram.importers.sheets.text import read_chords
 from musicgram.learning.counts import plain
 from musicgram.parsing.parser import Parser
 from musicgram.parsing.semirings import INSIDE, Semiring, Step

@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from helpers import SHARED, entry
 from musicgram.cli import main
-from musicgram.importers import corpora
+from musicgram.importers import jht
 from musicgram.parsing import engine, shapes
 
 matplotlib.use("agg")
@@ -92,4 +92,4 @@ def run(capsys, tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def no_downloads(monkeypatch):
-    monkeypatch.setattr(corpora, "JHT_URL", "no-such-scheme:treebank.json")
+    monkeypatch.setattr(jht, "JHT_URL", "no-such-scheme:treebank.json")

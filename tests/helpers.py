@@ -18,7 +18,7 @@ import pytest
 from matplotlib import pyplot
 
 import musicgram as mg
-from musicgram.importers import musicxml
+from musicgram.importers.sheets import musicxml
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"

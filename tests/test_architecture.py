@@ -41,3 +41,12 @@ def test_imports_run_one_way(layer):
     upward = [row for row in imports(ROOT / "musicgram" / layer) if row[1].startswith(above)]
     # A notebook asks each value to show itself.
     assert not [row for row in upward if row[1] != "musicgram.rendering.markup"]
+
+
+def test_the_importers_folders_import_one_way():
+    folders = ["scores", "charts", "sheets", "trees", "notes"]
+    for position, folder in enumerate(folders, 1):
+        later = [*folders[position:], "sources", "corpora"]
+        above = tuple(f"musicgram.importers.{name}" for name in later)
+        used = imports(ROOT / "musicgram" / "importers" / folder)
+        assert not [row for row in used if row[1].startswith(above)]

@@ -17,8 +17,8 @@ from musicgram.errors import InputError, MusicgramError
 from musicgram.registry import Registry
 lazy from musicgram import LeadSheet
 lazy from musicgram.collection import Piece, Reader
-lazy from musicgram.importers.corpora import jht_path
 lazy from musicgram.importers.folders import files_of
+lazy from musicgram.importers.jht import jht_path
 lazy from musicgram.music.findings import Findings
 
 _TYPED = "--chords"

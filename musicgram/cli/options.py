@@ -13,8 +13,8 @@ from musicgram.cli.console import warn
 from musicgram.files import check_target, identities
 from musicgram.registry import Registry
 lazy from musicgram import Model
-lazy from musicgram.importers.corpora import jht_path
 lazy from musicgram.importers.folders import files_of
+lazy from musicgram.importers.jht import jht_path
 
 
 def _pairs(

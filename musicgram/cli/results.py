@@ -9,7 +9,7 @@ from musicgram.cli.console import as_error, complain
 from musicgram.errors import MusicgramError, OutputError, located
 from musicgram.files import check_target, identities
 from musicgram.rendering.text import printable
-lazy from musicgram.importers.notation import file_and_tune, score_names, stem_of
+lazy from musicgram.importers.notes.notation import file_and_tune, score_names, stem_of
 lazy from musicgram.rendering.records import error_record, json_line
 
 

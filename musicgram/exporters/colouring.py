@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element
 
 from musicgram.exporters.musicxml import to_bytes
 from musicgram.exporters.placing import partwise
-from musicgram.importers.musicxml_notes import with_ids
-from musicgram.importers.xml_files import open_score
+from musicgram.importers.notes.musicxml_notes import with_ids
+from musicgram.importers.scores.xml_files import open_score
 from musicgram.music.notes import Score
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
-from musicgram.importers.xml_files import number_at
+from musicgram.importers.scores.xml_files import number_at
 
 
 class Measure(NamedTuple):

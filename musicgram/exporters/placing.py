@@ -13,10 +13,10 @@ from xml.etree.ElementTree import Element, SubElement
 from musicgram.errors import InputError
 from musicgram.exporters.measures import Measure, measures_of
 from musicgram.exporters.slashes import slash_score
-from musicgram.importers.musicxml import chart_of, is_ours
-from musicgram.importers.playing import play
-from musicgram.importers.scores import musicxml_of
-from musicgram.importers.xml_files import open_score
+from musicgram.importers.charts.playing import play
+from musicgram.importers.scores.exporting import musicxml_of
+from musicgram.importers.scores.xml_files import open_score
+from musicgram.importers.sheets.musicxml import chart_of, is_ours
 from musicgram.music.sequence import as_written, charted, restate
 from musicgram.music.sheet import LeadSheet
 

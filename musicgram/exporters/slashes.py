@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, indent
 
 from musicgram.errors import ChordSymbolError
 from musicgram.exporters.measures import Measure, add
-from musicgram.importers.kinds import QUALITIES
+from musicgram.importers.charts.kinds import QUALITIES
 from musicgram.music.pitch import Pitch
 from musicgram.music.sheet import Bar, Chord, LeadSheet, quarters_in
 from musicgram.music.spelling import parse_symbol, quality_tones

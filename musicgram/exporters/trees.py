@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from musicgram.errors import LimitError
 from musicgram.exporters.base import Joinable
-from musicgram.importers import saved
+from musicgram.importers.trees import saved
 from musicgram.music.findings import Findings
 from musicgram.music.sequence import as_written
 from musicgram.music.sheet import Chord

@@ -1,1 +1,1 @@
-"""From files, text and music21 streams to lead sheets: one small module for each format."""
+"""From files, text and music21 streams to lead sheets, trees and notes."""

@@ -1,7 +1,6 @@
 """The front door for reading: from whatever a user names, to lead sheets."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -11,19 +10,17 @@ from typing import Any
 
 lazy from music21.stream import Stream
 
-from musicgram.errors import InputError, MusicgramError, located, suggest
-from musicgram.files import PathLike, read_file, read_stream
+from musicgram.errors import InputError, MusicgramError, located
+from musicgram.files import PathLike
 from musicgram.importers.base import Importer, Reading
+from musicgram.importers.contents import check_not_empty, content_of
 from musicgram.importers.folders import files_of, is_collection, members_of
 from musicgram.music.sheet import LeadSheet
 from musicgram.registry import Registry, installed
-lazy import musicgram_examples
-lazy from musicgram.importers import streams
-lazy from musicgram.importers.corpora import fetch_jht
+lazy from musicgram.importers.sheets import streams
 
 type Source = LeadSheet | PathLike | Stream[Any]
 
-_EXAMPLE = "example:"
 _NOT_MUSIC = {
     b"%PDF": "a PDF",
     b"MThd": "a MIDI file",
@@ -84,12 +81,6 @@ def readings(source: Source, *, registry: Registry | None = None) -> Iterator[Re
         yield sheet
 
 
-def examples() -> dict[str, Path]:
-    """Return the file of each example sheet, by the name that follows ``example:``."""
-    folder = Path(musicgram_examples.__file__).parent
-    return {path.stem: path for path in sorted(folder.glob("*.musicxml"))}
-
-
 def unpacked_files(
     name: str, importers: dict[str, Importer]
 ) -> list[tuple[str, Callable[[], bytes]]]:
@@ -134,36 +125,17 @@ def tunes_in(
         yield 1, error
 
 
-def content_of(name: str) -> bytes:
-    """Return the bytes of a file, of standard input or of an example."""
-    if name == "-":
-        return read_stream(sys.stdin.buffer)
-    if name == "jht":
-        return read_file(fetch_jht())
-    if name.lower().startswith(_EXAMPLE):
-        wanted, known = name[len(_EXAMPLE) :].lower(), examples()
-        if wanted not in known:
-            raise InputError(f"there is no such example. {suggest(wanted, known)}")
-        return read_file(known[wanted])
-    if name and os.path.isdir(name):
-        raise InputError("this folder holds no lead sheets. Name a file or another folder.")
-    if " " in name and not Path(name).suffix and not os.path.exists(name):
-        raise InputError("no such file. To type chords, use --chords or read_chords().")
-    return read_file(name)
-
-
 def _importer(name: str, data: bytes, importers: dict[str, Importer]) -> Importer:
     """Pick by content, else by extension. A plugin's importer is asked before the built-in ones."""
-    if not data.strip():
-        raise InputError("the file is empty. Save or export it again.")
+    check_not_empty(data)
     what = next((what for magic, what in _NOT_MUSIC.items() if data.startswith(magic)), None)
     newest_first = list(importers.values())[::-1]
     for importer in newest_first:
         if importer.recognises and importer.recognises(data):
             return importer
+    name = "standard input.txt" if name == "-" else name.lower()
     for importer in newest_first:
-        named = (name if name != "-" else "-.txt").lower().endswith(importer.suffixes)
-        if named and not what:
+        if name.endswith(importer.suffixes) and not what:
             return importer
     formats = " ".join(suffix for importer in importers.values() for suffix in importer.suffixes)
     raise InputError(

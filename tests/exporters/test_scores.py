@@ -10,8 +10,8 @@ from music21 import converter, expressions, harmony, note, spanner
 import musicgram as mg
 from helpers import HOSTILE, disguised
 from musicgram.exporters.placing import placed
-from musicgram.importers.musicxml import is_ours
-from musicgram.importers.xml_files import open_score
+from musicgram.importers.scores.xml_files import open_score
+from musicgram.importers.sheets.musicxml import is_ours
 
 # The attributes that the schema takes from two others, which are not at hand.
 IMPORTED = {

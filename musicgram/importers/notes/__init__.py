@@ -1,0 +1,1 @@
+"""Reading the notes of a score, for the note-level plugins."""

@@ -1,0 +1,163 @@
+"""The front door for scores. Every format is read by way of MusicXML."""
+
+import io
+import os
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import redirect_stderr, suppress
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+lazy from music21 import converter
+lazy from music21.stream import Opus, Stream
+
+from musicgram.errors import InputError, MusicgramError, located
+from musicgram.files import PathLike, files_in
+from musicgram.importers.archives import ZIP
+from musicgram.importers.base import check_text, lines_of, start_of
+from musicgram.importers.contents import check_not_empty, content_of
+from musicgram.importers.notes.musicxml_notes import check_notes, score_of
+from musicgram.music.notes import Score
+lazy from musicgram.importers.notes.abc_score import musicxml_of_abc
+lazy from musicgram.importers.notes.written_chords import with_chords
+lazy from musicgram.importers.scores.exporting import exported
+lazy from musicgram.importers.scores.typed_symbols import with_typed_flats
+lazy from musicgram.importers.sheets.abc import tunes_in
+
+type ScoreSource = Score | PathLike | Stream[Any]
+
+_SUFFIXES = ".musicxml", ".mxl", ".xml", ".abc", ".krn", ".kern"
+_IN_BOOK = re.compile(r"(?is)(.*\.abc)#([0-9]{1,9})")
+_KERN_NOTE = re.compile(r"\d\.*[a-gA-Gr]")
+_UNTITLED = "", "Title", "Untitled score"  # as editors leave it
+
+
+def read_score(source: ScoreSource, *, chords: bool = False) -> Score:
+    """Read the notes of a piece.
+
+    Parameters
+    ----------
+    source
+        A music21 stream, ``"example:NAME"``, or a file: MusicXML, Humdrum ``**kern`` or ABC.
+        ``"book.abc#3"`` is the third tune of a book.
+    chords
+        Whether to read its chord symbols too.
+    """
+    if chords:
+        return with_chords(read_score(source))
+    if isinstance(source, Score):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        with located("music21 stream"):
+            return score_of(_converted(source))
+    name = os.fspath(source)
+    file, number = file_and_tune(name)
+    with located(name):
+        if os.path.isdir(name):
+            raise InputError("this is a folder. Name a score in it.")
+        score = score_of(_musicxml(content_of(file), Path(file), number))
+    untitled = score.title in (*_UNTITLED, Path(name).name)
+    return replace(score, source=name, title=stem_of(name) if untitled else score.title)
+
+
+def read_scores(source: ScoreSource, *, chords: bool = False) -> Iterator[Score | MusicgramError]:
+    """Yield each piece of a folder or an ABC tune book, or an error in place of a bad one."""
+    sources: Sequence[ScoreSource] = [source]
+    if isinstance(source, str | os.PathLike):
+        sources = score_names([source])
+    for one in sources:
+        try:
+            reading: Score | MusicgramError = read_score(one, chords=chords)
+        except MusicgramError as error:
+            reading = error
+        yield reading
+
+
+def score_names(sources: Iterable[PathLike]) -> list[str]:
+    """Name each score of some folders and tune books. Anything else stands for itself."""
+    names = []
+    for source in (os.fspath(one) for one in sources):
+        inside = files_in(source) if os.path.isdir(source) else []
+        for name in [str(one) for one in inside if one.suffix.lower() in _SUFFIXES] or [source]:
+            tunes = 0
+            with suppress(MusicgramError):  # reading it will say what is wrong
+                tunes = len(_book(content_of(name))) if name.lower().endswith(".abc") else 0
+            names += [f"{name}#{n + 1}" for n in range(tunes)] if tunes > 1 else [name]
+    return names
+
+
+def file_and_tune(name: str) -> tuple[str, int | None]:
+    """Split a name such as ``book.abc#3``."""
+    match = _IN_BOOK.fullmatch(name)
+    return (match[1], int(match[2])) if match and not os.path.exists(name) else (name, None)
+
+
+def stem_of(name: str) -> str:
+    """Return what to call the files that are made from a score: ``book-3`` for ``book.abc#3``."""
+    file, number = file_and_tune(name)
+    stem = Path(file.removeprefix("example:")).stem
+    stem = stem.removesuffix(".piece")
+    return stem if number is None else f"{stem}-{number}"
+
+
+@lru_cache(maxsize=1)
+def _book(data: bytes) -> list[list[str]]:
+    return tunes_in(data)
+
+
+def _musicxml(data: bytes, path: Path, number: int | None) -> bytes:
+    check_not_empty(data)
+    start = start_of(data)
+    if data.startswith(ZIP) or start.lstrip().startswith("<"):
+        return data
+    if path.suffix.lower() in (".krn", ".kern") or re.search(r"(?m)^\*\*.*\bkern\b", start):
+        return _converted(_kern(lines_of(data)))
+    if path.suffix.lower() == ".abc" or re.search(r"(?ms)^X: *\d.*^K:", start):
+        tunes = _book(data)
+        if not 1 <= (number if number is not None else len(tunes) == 1) <= len(tunes):
+            count = f"{len(tunes)} tune{'s' * (len(tunes) > 1)}"
+            raise InputError(f"the file holds {count}. Name one, as in '{path.name}#1'.")
+        return musicxml_of_abc(tunes[(number or 1) - 1])
+    cause = "MIDI has no spelling of notes" if data.startswith(b"MThd") else "not a score"
+    raise InputError(f"{cause}. Export it as MusicXML, Humdrum (.krn) or ABC (.abc).")
+
+
+def _kern(lines: list[str]) -> Any:
+    check_text(lines)
+    lines = [line.strip() for line in lines if line.strip()]
+    start = next((n for n, line in enumerate(lines) if line.startswith(("**", "!!"))), 0)
+    if not any("**kern" in line for line in lines):
+        raise InputError("not Humdrum: it has no **kern spine. Check that it is the right file.")
+    if not any(set(line.split()) == {"*-"} for line in lines):
+        raise InputError("the file is cut short: no line of *- ends its spines. Save it again.")
+    check_notes(sum(len(_KERN_NOTE.findall(line)) for line in lines if line[0] not in "!*="))
+    # music21 prints what it cannot read, and goes on without that note.
+    with warnings.catch_warnings(action="ignore"), redirect_stderr(said := io.StringIO()):
+        try:
+            stream = converter.parseData("\n".join([*lines[start:], ""]), format="humdrum")
+        except Exception as error:
+            raise _failure("read", error) from error
+    for event in re.findall(r"Error in parsing event \((.{1,40}?)\) at ", said.getvalue())[:1]:
+        warnings.warn(
+            f"music21 cannot read {event} in the **kern, and leaves it out.", stacklevel=2
+        )
+    return stream
+
+
+def _converted(stream: Any) -> bytes:
+    if not isinstance(stream, Stream):
+        raise InputError(f"cannot read a {type(stream).__name__}. Pass a path or a stream.")
+    if isinstance(stream, Opus):
+        raise InputError("this holds several pieces. Give them one at a time.")
+    try:
+        return exported(with_typed_flats(stream)).replace(b">Music21 Fragment<", b"><")
+    except Exception as error:
+        raise _failure("notate", error) from error
+
+
+def _failure(verb: str, error: Exception) -> InputError:
+    said = " ".join(str(error).split())[:100]
+    return InputError(f"music21 cannot {verb} it ({said}). Convert it to MusicXML.")

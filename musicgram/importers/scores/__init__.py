@@ -1,0 +1,1 @@
+"""Getting at a score's MusicXML, whether for its chords, for its notes or to write into it."""

@@ -1,0 +1,1 @@
+"""The formats that hold trees as well as chords."""
