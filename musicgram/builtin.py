@@ -51,7 +51,7 @@ def register_exporters(register: Register) -> None:
     register("txt", "musicgram.rendering.terminal:to_txt")
     register("html", "musicgram.report.tune:to_html")
     for name, exporter in {
-        "json": "trees:to_saved",
+        "json": "saved:to_saved",
         "musicxml": "musicxml:to_musicxml",
         "xml": "musicxml:to_musicxml",
         "mxl": "musicxml:to_mxl",

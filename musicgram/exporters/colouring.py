@@ -1,10 +1,8 @@
 """The user's own score as MusicXML, with some of its notes in colour."""
 
 from collections.abc import Mapping
-from xml.etree.ElementTree import Element
 
 from musicgram.exporters.musicxml import to_bytes
-from musicgram.exporters.placing import partwise
 from musicgram.importers.notes.musicxml_notes import with_ids
 from musicgram.importers.scores.xml_files import open_score
 from musicgram.music.notes import Score
@@ -24,7 +22,6 @@ def coloured(score: Score, colours: Mapping[str, str]) -> bytes:
     }
     for note in root.iter("note"):
         if colour := heads.get(note.attrib["id"]):
-            marks: list[Element] = [note, *note.iterfind("notehead")]
-            for mark in marks:
+            for mark in (note, *note.iterfind("notehead")):
                 mark.set("color", colour)
-    return to_bytes(root if root.tag == "score-partwise" else partwise(root))
+    return to_bytes(root)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
-from musicgram.importers.scores.xml_files import number_at
+from musicgram.importers.scores.xml_files import add, number_at
 
 
 class Measure(NamedTuple):
@@ -47,15 +47,6 @@ def measures_of(part: Element) -> list[Measure]:
         for attributes in element.iterfind("attributes"):
             divisions = number_at(attributes, "divisions", divisions)
     return measures
-
-
-def add(parent: Element, path: str, text: object = None, /, **attributes: str) -> Element:
-    """Append nested elements, and return the innermost. In an attribute, ``_`` stands for ``-``."""
-    for tag in path.split("/"):
-        parent = SubElement(parent, tag)
-    parent.text = None if text is None else str(text)
-    parent.attrib |= {name.replace("_", "-"): value for name, value in attributes.items()}
-    return parent
 
 
 def _takes_time(child: Element) -> bool:

@@ -10,11 +10,10 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from xml.etree.ElementTree import Element, tostring
 
-from musicgram.exporters.measures import add
 from musicgram.exporters.placing import Place, Placed, placed
 from musicgram.files import check_size
 from musicgram.importers.archives import CONTAINER, ZIP, open_archive, unpack
-from musicgram.importers.scores.xml_files import number_at, score_member
+from musicgram.importers.scores.xml_files import add, number_at, score_member
 from musicgram.importers.sheets.musicxml import OUR_BRACKETS, OUR_WORDS, OURS
 from musicgram.music.numerals import prolongs
 from musicgram.rendering.engraving import keyed_numerals

@@ -8,7 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
 from musicgram.errors import InputError
 from musicgram.exporters.measures import Measure, measures_of
@@ -46,7 +46,7 @@ def placed(sequence: LeadSheet) -> Placed:
     """Return the user's own score if it has these chords, and else a new one of slashes."""
     if data := musicxml_of(sequence):
         with suppress(InputError):  # music21 may have written out less than its stream holds
-            if own := _in_score(partwise(open_score(data, comments=True)), sequence):
+            if own := _in_score(open_score(data, comments=True), sequence):
                 return own
         warnings.warn(
             "The score no longer has the chords that were analysed, so they are written over "
@@ -84,18 +84,3 @@ def _in_score(root: Element, sequence: LeadSheet) -> Placed | None:
     part = max(root.iterfind("part"), key=lambda one: len(one.findall("*/harmony")))
     measures = measures_of(part)
     return Placed(root, measures, places, symbols) if len(measures) > max(places).measure else None
-
-
-def partwise(root: Element) -> Element:
-    """Nest a timewise score the other way round, as nearly all programs need it."""
-    parts: dict[str | None, Element] = {}
-    for measure in root.findall("measure"):
-        root.remove(measure)
-        for own in measure.iterfind("part"):
-            if own.get("id") not in parts:
-                parts[own.get("id")] = SubElement(root, "part", own.attrib)
-            part = parts[own.get("id")]
-            SubElement(part, "measure", measure.attrib).extend(own)
-            measure.attrib.pop("id", None)  # it names one element
-    root.tag = "score-partwise"
-    return root

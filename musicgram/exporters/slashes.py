@@ -8,9 +8,10 @@ from math import lcm
 from xml.etree.ElementTree import Element, indent
 
 from musicgram.errors import ChordSymbolError
-from musicgram.exporters.measures import Measure, add
+from musicgram.exporters.measures import Measure
 from musicgram.importers.charts.kinds import QUALITIES
-from musicgram.music.pitch import Pitch
+from musicgram.importers.scores.xml_files import add
+from musicgram.music.pitch import Pitch, alter_in
 from musicgram.music.sheet import Bar, Chord, LeadSheet, quarters_in
 from musicgram.music.spelling import parse_symbol, quality_tones
 from musicgram.music.symbols import SUFFIXES, Tones
@@ -41,9 +42,8 @@ def slash_score(sheet: LeadSheet) -> Element:
     divisions = min(lcm(*{time.denominator for time in times}), _FINEST)
     changes = defaultdict(list)
     for onset, chord in _changes(sheet):
-        changes[bisect_right(sheet.bars, onset, key=lambda bar: bar.onset) - 1].append(
-            (onset, chord)
-        )
+        position = bisect_right(sheet.bars, onset, key=lambda bar: bar.onset) - 1
+        changes[position].append((onset, chord))
 
     meter, in_system = None, 0
     for position, bar in enumerate(sheet.bars):
@@ -96,7 +96,7 @@ def _slashes(measure: Element, bar: Bar, divisions: int, signature: int) -> None
     for length in [rest] * bool(rest) + [beat] * beats if beats <= 64 else [bar.duration]:
         note = add(measure, "note", dynamics="0")
         add(pitch := add(note, "pitch"), "step", "B")
-        add(pitch, "alter", signature // 7)  # B is the first flat, and the last sharp
+        add(pitch, "alter", alter_in(signature, "B"))
         add(pitch, "octave", 4)
         add(note, "duration", max(1, round(length * divisions)))
         if 4 / length in _TYPES:

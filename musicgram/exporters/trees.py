@@ -1,4 +1,4 @@
-"""Trees that open again: the saved analysis, the treebank's JSON, and qtree text."""
+"""Trees that open again: the treebank's JSON, and qtree text."""
 
 import json
 import re
@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 from musicgram.errors import LimitError
 from musicgram.exporters.base import Joinable
-from musicgram.importers.trees import saved
-from musicgram.music.findings import Findings
 from musicgram.music.sequence import as_written
 from musicgram.music.sheet import Chord
 from musicgram.music.spelling import is_symbol, parse_symbol
@@ -16,12 +14,6 @@ from musicgram.music.tree import Tree
 lazy from musicgram.analysis import Analysis, View
 
 _DEEPEST = 400  # Python's own JSON reader goes a little further
-
-
-def to_saved(analysis: Analysis, view: View) -> bytes:
-    """Export all that there is to an analysis."""
-    facts = analysis.tree, analysis.model, analysis.alternatives, analysis.constraints
-    return saved.to_bytes(analysis.sequence, Findings(*facts, analysis.span_probabilities))
 
 
 def bracketed(tree: Tree, write: Callable[[Tree, Sequence[str]], str]) -> str:

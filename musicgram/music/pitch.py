@@ -72,6 +72,16 @@ class Pitch:
         return f"Pitch('{self}')"
 
 
+def steps_in(semitones: int) -> int:
+    """Return the steps on the staff with which an interval is usually spelled."""
+    return round(semitones * 7 / 12)
+
+
+def alter_in(signature: int, letter: str) -> int:
+    """Return the sharps, or minus the flats, that a key signature gives a letter."""
+    return (signature + 6 - _LETTERS.index(letter)) // 7
+
+
 def fifths_in(semitones: int, steps: int) -> int:
     """Return an interval as fifths. One that is spelled absurdly is spelled anew.
 

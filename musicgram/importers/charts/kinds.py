@@ -59,7 +59,7 @@ def symbol_of(
     quality = QUALITIES.get(kind.lower())
     if quality is None:  # "other", no kind, or a quality that is typed where the kind belongs
         quality = text or ("" if kind == "other" else kind)
-        _form(root, quality)
+        _form(root, quality)  # raises if it cannot be read
     tones = quality_tones(quality) or {}
     plain_form = form_of(tones)
     if kind == "other" and not text and any(d.value in (2, 3, 4) for d in degrees):

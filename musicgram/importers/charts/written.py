@@ -30,6 +30,7 @@ SECTION = (
     r"(?: ?\d)?|(?:section|part) \w\d?|\w\d? (?:section|part)"
 )
 """The usual names of sections. Ignore case with it."""
+ALTERNATIVE = "an alternative symbol is left out"
 # The private code points at which notation programs keep these glyphs.
 _GLYPHS = str.maketrans("\ue047\ue048\ue260\ue262\ue10d\ue10c", "𝄋𝄌b#b#")
 
@@ -179,10 +180,14 @@ class Chart:
     order: list[int] = field(default_factory=list)
     origins: list[Any] = field(default_factory=list)
 
+    def next_bar(self, meter: tuple[int, int]) -> WrittenBar:
+        """Return an empty bar with the next number, counted from 1, without appending it."""
+        return WrittenBar(str(len(self.bars) + 1), meter=meter)
+
     def add_bar(self, meter: tuple[int, int]) -> WrittenBar:
-        """Append an empty bar, numbered from 1, and return it."""
+        """Append the next bar, and return it."""
         check_bars(len(self.bars) + 1)
-        self.bars.append(WrittenBar(str(len(self.bars) + 1), meter=meter))
+        self.bars.append(self.next_bar(meter))
         return self.bars[-1]
 
     def transpose(self, semitones: int, start: int = 0) -> None:

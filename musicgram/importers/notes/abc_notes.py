@@ -7,12 +7,13 @@ from fractions import Fraction
 
 from musicgram.errors import InputError
 from musicgram.importers.charts.written import Chart
+from musicgram.importers.notes.musicxml_notes import MICROTONE
 from musicgram.importers.sheets.abc import key_in
 from musicgram.importers.sheets.abc_music import ACCIDENTAL, Voice
+from musicgram.music.pitch import alter_in
 
 _HEAD = re.compile(rf"![^!]*!|({ACCIDENTAL})([A-Ga-g])([,']*)[\d/]*(-?)")
 _CLEF = re.compile(r"(?:clef=|\s|^)(treble|bass|alto|tenor)\d?([+-]8)?(?!\S)")
-_SHARPS = "FCGDAEB"
 
 
 @dataclass
@@ -75,7 +76,8 @@ class NoteVoice(Voice):
         if name == "I" and (reach := re.match(r"propagate-accidentals +(\w+)", value)):
             self._reach = reach[1]
         if name in "KV":
-            if clef := _CLEF.search(re.sub(r'"[^"]*"|^\S+' if name == "V" else "^$", "", value)):
+            unnamed = re.sub(r'"[^"]*"|^\S+', "", value) if name == "V" else value
+            if clef := _CLEF.search(unnamed):
                 self.clef, self._clef_octaves = self.clef or clef[1], int(clef[2] or 0) // 8
             if octaves := re.search(r"\boctave=([+-]?\d)", value):
                 self._octaves = int(octaves[1])
@@ -117,9 +119,13 @@ class NoteVoice(Voice):
     def _key(self, value: str) -> None:
         key = key_in(value)
         if key or re.match(r"(?i)none|hp|$", value):
-            self._signature = key[0].fifths + key[1] if key else 2 * value.lower().startswith("hp")
-            self._signature *= not re.search(r"\bexp\b", value)
-            self._in_key = {c: (self._signature + 6 - n) // 7 for n, c in enumerate(_SHARPS)}
+            if re.search(r"\bexp\b", value):  # only the accidentals that are listed
+                self._signature = 0
+            elif key:
+                self._signature = key[0].fifths + key[1]
+            else:  # none, or that of the highland pipes
+                self._signature = 2 if value.lower().startswith("hp") else 0
+            self._in_key = {letter: alter_in(self._signature, letter) for letter in "ABCDEFG"}
         for sign, letter in re.findall(r"([_^=]{1,2})([A-Ga-g])", re.sub(r"\w\w+=\S*", "", value)):
             self._in_key[letter.upper()] = sign.count("^") - sign.count("_")
 
@@ -131,8 +137,7 @@ class NoteVoice(Voice):
             if not typed:
                 continue
             if "/" in sign:
-                cause = "a note is a microtone, which has no spelling here. Use whole semitones."
-                raise InputError(cause, f"bar {self.bar.label}")
+                raise InputError(MICROTONE, f"bar {self.bar.label}")
             letter = typed.upper()
             octave = 4 + typed.islower() + marks.count("'") - marks.count(",")
             octave += self._octaves + self._clef_octaves
@@ -141,7 +146,8 @@ class NoteVoice(Voice):
             first = tied.get((letter, octave))
             if sign:
                 alter = sign.count("^") - sign.count("_")
-                self._in_bar |= {} if self._reach == "not" else {place: alter}
+                if self._reach != "not":
+                    self._in_bar[place] = alter
             elif first:
                 alter = first.alter
             heads.append(head := Head(letter, octave, alter, bool(sign), bool(tie)))

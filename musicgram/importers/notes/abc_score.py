@@ -6,14 +6,16 @@ from fractions import Fraction
 from itertools import pairwise
 from math import lcm
 from statistics import fmean
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element, tostring
 
 from musicgram.errors import ChordSymbolError, InputError
 from musicgram.importers.charts.written import Mark, WrittenBar
 from musicgram.importers.notes.abc_notes import Event, Head, NoteVoice
 from musicgram.importers.notes.musicxml_notes import check_notes
+from musicgram.importers.scores.xml_files import add
 from musicgram.importers.sheets.abc import Tune
 from musicgram.importers.sheets.abc_music import add_chord
+from musicgram.music.pitch import alter_in, steps_in
 
 _TYPES = ["breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th", "128th"]
 _SIGNS = {-2: "flat-flat", -1: "flat", 0: "natural", 1: "sharp", 2: "double-sharp"}
@@ -29,11 +31,11 @@ def musicxml_of_abc(lines: list[str]) -> bytes:
     events = (event for voice in voices for own in voice.events.values() for event in own)
     check_notes(sum(len(event.heads) or 1 for event in events))
     root = Element("score-partwise", version="4.0")
-    _add(root, "movement-title", _legal(tune.chart.title))
-    listed = _add(root, "part-list")
+    add(root, "movement-title", _legal(tune.chart.title))
+    listed = add(root, "part-list")
     for number, voice in enumerate(voices, 1):
-        _add(_add(listed, "score-part", id=f"P{number}"), "part-name")
-        _Part(_add(root, "part", id=f"P{number}"), voice).write(tune.chart.bars)
+        add(add(listed, "score-part", id=f"P{number}"), "part-name")
+        _Part(add(root, "part", id=f"P{number}"), voice).write(tune.chart.bars)
     return bytes(tostring(root, "utf-8", xml_declaration=True))
 
 
@@ -52,7 +54,7 @@ class _Part:
                 symbols[id(bar)].setdefault(time, symbol)
         first = int(len(bars) < 2 or not bars[0].is_short)
         for position, bar in enumerate(bars):
-            measure = _add(self._part, "measure", number=str(first + position))
+            measure = add(self._part, "measure", number=str(first + position))
             events = self._voice.events.get(position, [])
             events = events or [Event([], Fraction(0), bar.duration, Fraction(1), False, 0, 0)]
             self._attributes(measure, position, bar, events)
@@ -68,22 +70,23 @@ class _Part:
         attributes, voice = Element("attributes"), self._voice
         self._divisions = lcm(self._divisions, *(event.duration.denominator for event in events))
         if is_new("divisions", self._divisions):
-            _add(attributes, "divisions", self._divisions)
+            add(attributes, "divisions", self._divisions)
         sounding = voice.events.get(at) or (not at and next(iter(voice.events.values()), []))
         if sounding and is_new("key", sounding[0].signature):
-            _add(_add(attributes, "key"), "fifths", sounding[0].signature)
+            add(attributes, "key/fifths", sounding[0].signature)
         if is_new("time", bar.meter):
-            _add(time := _add(attributes, "time"), "beats", bar.meter[0])
-            _add(time, "beat-type", bar.meter[1])
+            add(time := add(attributes, "time"), "beats", bar.meter[0])
+            add(time, "beat-type", bar.meter[1])
         if not at:
             octaves = [h.octave for own in voice.events.values() for e in own for h in e.heads]
             sign, line = _CLEFS[voice.clef or ("bass" if fmean(octaves or [4]) < 3.5 else "treble")]
-            _add(clef := _add(attributes, "clef"), "sign", sign)
-            _add(clef, "line", line)
+            add(clef := add(attributes, "clef"), "sign", sign)
+            add(clef, "line", line)
         if at in voice.transpositions and is_new("transpose", shift := voice.transpositions[at]):
-            _add(transpose := _add(attributes, "transpose"), "diatonic", round(shift * 7 / 12))
-            _add(transpose, "chromatic", shift)
-        measure.extend([attributes] * bool(len(attributes)))
+            add(transpose := add(attributes, "transpose"), "diatonic", steps_in(shift))
+            add(transpose, "chromatic", shift)
+        if len(attributes):
+            measure.append(attributes)
 
     def _music(
         self, measure: Element, events: list[Event], symbols: list[tuple[Fraction, str]]
@@ -92,75 +95,74 @@ class _Part:
         beams = [b.joined and _has_flag(a) and _has_flag(b) for a, b in pairwise(events)]
         for event, *beamed in zip(events, [False, *beams], [*beams, False], strict=True):
             if event.time < time:
-                _add(_add(measure, "backup"), "duration", (time - event.time) * self._divisions)
+                add(measure, "backup/duration", (time - event.time) * self._divisions)
             while symbols and symbols[-1][0] <= event.time:
                 _harmony(measure, symbols.pop()[1])
             beam = ["", "begin", "end", "continue"][2 * beamed[0] + beamed[1]]
             for number, head in enumerate(event.heads or [None]):
-                self._note(_add(measure, "note"), event, head, bool(number), beam * (not number))
+                self._note(add(measure, "note"), event, head, bool(number), beam * (not number))
             time = event.time + event.duration
         while symbols:
             _harmony(measure, symbols.pop()[1])
 
     def _note(self, note: Element, event: Event, head: Head | None, chord: bool, beam: str) -> None:
-        note.extend([Element("grace")] * (not event.duration) + [Element("chord")] * chord)
-        pitch = _add(note, "pitch" if head else "rest")
+        if not event.duration:
+            add(note, "grace")
+        if chord:
+            add(note, "chord")
+        pitch = add(note, "pitch" if head else "rest")
         if head:
-            _add(pitch, "step", head.letter)
-            _add(pitch, "alter", head.alter)
-            _add(pitch, "octave", head.octave)
+            add(pitch, "step", head.letter)
+            add(pitch, "alter", head.alter)
+            add(pitch, "octave", head.octave)
         if event.duration:
-            _add(note, "duration", event.duration * self._divisions)
+            add(note, "duration", event.duration * self._divisions)
         ties = ["stop"] * head.stops_tie + ["start"] * head.starts_tie if head else []
         note.extend([Element("tie", type=kind) for kind in ties])
-        _add(note, "voice", event.layer + 1)
+        add(note, "voice", event.layer + 1)
         written = event.duration / event.ratio or Fraction(1, 2)
         halvings = next((n for n in range(len(_TYPES)) if written * 2**n >= 8), len(_TYPES) - 1)
-        _add(note, "type", _TYPES[halvings])
+        add(note, "type", _TYPES[halvings])
         note.extend([Element("dot") for least in (12, 14) if written * 2**halvings >= least])
         if head and not head.stops_tie:
-            in_key = (event.signature + 6 - "FCGDAEB".index(head.letter)) // 7
+            in_key = alter_in(event.signature, head.letter)
             place = head.letter, head.octave
             if head.signed or self._shown.get(place, in_key) != head.alter:
-                _add(note, "accidental", _SIGNS.get(head.alter, "other"))
+                add(note, "accidental", _SIGNS.get(head.alter, "other"))
             self._shown[place] = head.alter
         if event.ratio != 1:
-            tuplet = _add(note, "time-modification")
-            _add(tuplet, "actual-notes", event.ratio.denominator)
-            _add(tuplet, "normal-notes", event.ratio.numerator)
+            tuplet = add(note, "time-modification")
+            add(tuplet, "actual-notes", event.ratio.denominator)
+            add(tuplet, "normal-notes", event.ratio.numerator)
         if beam:
-            _add(note, "beam", beam, number="1")
+            add(note, "beam", beam, number="1")
         marks = [Element("tied", type=kind) for kind in ties]
         if event.bracket and not chord:
             marks.append(Element("tuplet", type=event.bracket))
         if marks:
-            _add(note, "notations").extend(marks)
+            add(note, "notations").extend(marks)
 
     def _opening(self, measure: Element, bar: WrittenBar) -> None:
         line = Element("barline", location="left")
         if bar.ending:
             self._ending = ", ".join(map(str, sorted(bar.ending)))
-            _add(line, "ending", number=self._ending, type="start")
+            add(line, "ending", number=self._ending, type="start")
         if bar.opens_repeat:
-            _add(line, "repeat", direction="forward")
-        measure.extend([line] * bool(len(line)))
+            add(line, "repeat", direction="forward")
+        if len(line):
+            measure.append(line)
 
     def _closing(self, measure: Element, bar: WrittenBar, after: Sequence[WrittenBar]) -> None:
         line = Element("barline", location="right")
         if bar.passes or not after:
-            _add(line, "bar-style", "light-heavy")
+            add(line, "bar-style", "light-heavy")
         if self._ending and (bar.closes_ending or not after or after[0].ending):
-            _add(line, "ending", number=self._ending, type="stop" if bar.passes else "discontinue")
+            add(line, "ending", number=self._ending, type="stop" if bar.passes else "discontinue")
             self._ending = ""
         if bar.passes:
-            _add(line, "repeat", direction="backward", times=str(bar.passes))
-        measure.extend([line] * bool(len(line)))
-
-
-def _add(parent: Element, tag: str, content: object = "", /, **attributes: str) -> Element:
-    child = SubElement(parent, tag, attributes)
-    child.text = str(content) or None
-    return child
+            add(line, "repeat", direction="backward", times=str(bar.passes))
+        if len(line):
+            measure.append(line)
 
 
 def _legal(text: str) -> str:
@@ -174,9 +176,9 @@ def _has_flag(event: Event) -> bool:
 
 def _harmony(measure: Element, symbol: str) -> None:
     """Write a symbol as text with no root, so that it is read as it was typed."""
-    harmony = _add(measure, "harmony")
-    _add(_add(harmony, "root"), "root-step", "C", text="")
-    _add(harmony, "kind", "none", text=_legal(symbol))
+    harmony = add(measure, "harmony")
+    add(harmony, "root/root-step", "C", text="")
+    add(harmony, "kind", "none", text=_legal(symbol))
 
 
 def _symbol_in(text: str) -> str | None:

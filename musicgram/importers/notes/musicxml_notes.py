@@ -10,9 +10,10 @@ from musicgram.importers.scores.musicxml_parts import Cursor, parts_of, title_of
 from musicgram.importers.scores.xml_files import number_at, open_score
 from musicgram.music.notes import Measure, Note, NotePitch, Score
 from musicgram.music.pitch import Pitch, fifths_in
-from musicgram.music.sheet import check_bars, quarters_in
+from musicgram.music.sheet import quarters_in
 
 MAX_NOTES = 100_000
+MICROTONE = "a note is a microtone, which has no spelling here. Use whole semitones."
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _SLACK = Fraction(1, 16)  # editors round the durations in a tuplet
@@ -26,10 +27,8 @@ def score_of(data: bytes) -> Score:
     written: list[Measure] = []
     heads: list[_Head] = []
     for part, own in enumerate(parts_of(root)):
-        check_bars(len(own))
         cursor = Cursor()
         for position, (label, measure) in enumerate(own):
-            label = label or str(position + 1)
             with located(f"bar {label}"):
                 heads += [(position, *head) for head in _heads(measure, cursor, part)]
             if position == len(written):
@@ -97,7 +96,7 @@ def _is_slash(note: Element) -> bool:
 def _pitch(pitch: Element) -> NotePitch:
     alter, octave = number_at(pitch, "alter"), int(number_at(pitch, "octave", 4))
     if alter.denominator > 1:
-        raise InputError("a note is a microtone, which has no spelling here. Use whole semitones.")
+        raise InputError(MICROTONE)
     if not -1 <= octave <= 10:
         raise InputError(f"a note is in octave {octave}. Export the file again.")
     return NotePitch(Pitch.of(pitch.findtext("step", "").strip(), int(alter)).fifths, octave)

@@ -1,37 +1,32 @@
 """The front door for scores. Every format is read by way of MusicXML."""
 
-import io
 import os
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import redirect_stderr, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-lazy from music21 import converter
-lazy from music21.stream import Opus, Stream
+lazy from music21.stream import Stream
 
 from musicgram.errors import InputError, MusicgramError, located
 from musicgram.files import PathLike, files_in
 from musicgram.importers.archives import ZIP
-from musicgram.importers.base import check_text, lines_of, start_of
+from musicgram.importers.base import lines_of, start_of
 from musicgram.importers.contents import check_not_empty, content_of
-from musicgram.importers.notes.musicxml_notes import check_notes, score_of
+from musicgram.importers.notes.musicxml_notes import score_of
 from musicgram.music.notes import Score
 lazy from musicgram.importers.notes.abc_score import musicxml_of_abc
+lazy from musicgram.importers.notes.converting import musicxml_of_kern, musicxml_of_stream
 lazy from musicgram.importers.notes.written_chords import with_chords
-lazy from musicgram.importers.scores.exporting import exported
-lazy from musicgram.importers.scores.typed_symbols import with_typed_flats
 lazy from musicgram.importers.sheets.abc import tunes_in
 
 type ScoreSource = Score | PathLike | Stream[Any]
 
 _SUFFIXES = ".musicxml", ".mxl", ".xml", ".abc", ".krn", ".kern"
 _IN_BOOK = re.compile(r"(?is)(.*\.abc)#([0-9]{1,9})")
-_KERN_NOTE = re.compile(r"\d\.*[a-gA-Gr]")
 _UNTITLED = "", "Title", "Untitled score"  # as editors leave it
 
 
@@ -52,7 +47,7 @@ def read_score(source: ScoreSource, *, chords: bool = False) -> Score:
         return source
     if not isinstance(source, str | os.PathLike):
         with located("music21 stream"):
-            return score_of(_converted(source))
+            return score_of(musicxml_of_stream(source))
     name = os.fspath(source)
     file, number = file_and_tune(name)
     with located(name):
@@ -114,50 +109,14 @@ def _musicxml(data: bytes, path: Path, number: int | None) -> bytes:
     if data.startswith(ZIP) or start.lstrip().startswith("<"):
         return data
     if path.suffix.lower() in (".krn", ".kern") or re.search(r"(?m)^\*\*.*\bkern\b", start):
-        return _converted(_kern(lines_of(data)))
+        return musicxml_of_kern(lines_of(data))
     if path.suffix.lower() == ".abc" or re.search(r"(?ms)^X: *\d.*^K:", start):
         tunes = _book(data)
-        if not 1 <= (number if number is not None else len(tunes) == 1) <= len(tunes):
+        if number is None and len(tunes) == 1:
+            number = 1
+        if number is None or not 1 <= number <= len(tunes):
             count = f"{len(tunes)} tune{'s' * (len(tunes) > 1)}"
             raise InputError(f"the file holds {count}. Name one, as in '{path.name}#1'.")
-        return musicxml_of_abc(tunes[(number or 1) - 1])
+        return musicxml_of_abc(tunes[number - 1])
     cause = "MIDI has no spelling of notes" if data.startswith(b"MThd") else "not a score"
     raise InputError(f"{cause}. Export it as MusicXML, Humdrum (.krn) or ABC (.abc).")
-
-
-def _kern(lines: list[str]) -> Any:
-    check_text(lines)
-    lines = [line.strip() for line in lines if line.strip()]
-    start = next((n for n, line in enumerate(lines) if line.startswith(("**", "!!"))), 0)
-    if not any("**kern" in line for line in lines):
-        raise InputError("not Humdrum: it has no **kern spine. Check that it is the right file.")
-    if not any(set(line.split()) == {"*-"} for line in lines):
-        raise InputError("the file is cut short: no line of *- ends its spines. Save it again.")
-    check_notes(sum(len(_KERN_NOTE.findall(line)) for line in lines if line[0] not in "!*="))
-    # music21 prints what it cannot read, and goes on without that note.
-    with warnings.catch_warnings(action="ignore"), redirect_stderr(said := io.StringIO()):
-        try:
-            stream = converter.parseData("\n".join([*lines[start:], ""]), format="humdrum")
-        except Exception as error:
-            raise _failure("read", error) from error
-    for event in re.findall(r"Error in parsing event \((.{1,40}?)\) at ", said.getvalue())[:1]:
-        warnings.warn(
-            f"music21 cannot read {event} in the **kern, and leaves it out.", stacklevel=2
-        )
-    return stream
-
-
-def _converted(stream: Any) -> bytes:
-    if not isinstance(stream, Stream):
-        raise InputError(f"cannot read a {type(stream).__name__}. Pass a path or a stream.")
-    if isinstance(stream, Opus):
-        raise InputError("this holds several pieces. Give them one at a time.")
-    try:
-        return exported(with_typed_flats(stream)).replace(b">Music21 Fragment<", b"><")
-    except Exception as error:
-        raise _failure("notate", error) from error
-
-
-def _failure(verb: str, error: Exception) -> InputError:
-    said = " ".join(str(error).split())[:100]
-    return InputError(f"music21 cannot {verb} it ({said}). Convert it to MusicXML.")

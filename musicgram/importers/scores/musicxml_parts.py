@@ -6,6 +6,8 @@ from xml.etree.ElementTree import Element
 
 from musicgram.errors import InputError
 from musicgram.importers.scores.xml_files import number_at, to_fraction
+from musicgram.music.pitch import steps_in
+from musicgram.music.sheet import check_bars
 
 _ZERO = Fraction(0)
 
@@ -17,16 +19,11 @@ def title_of(root: Element) -> str:
     return next((" ".join(title.split()) for title in titles if title and title.strip()), "")
 
 
-def parts_of(root: Element) -> list[list[tuple[str, Element]]]:
-    """Return each part's measures with their numbers, however the file nests the two."""
-    if root.tag == "score-partwise":
-        parts = root.iterfind("part")
-        return [[(m.get("number", ""), m) for m in part.iterfind("measure")] for part in parts]
-    by_part: dict[str | None, list[tuple[str, Element]]] = {}
-    for measure in root.iterfind("measure"):
-        for part in measure.iterfind("part"):
-            by_part.setdefault(part.get("id"), []).append((measure.get("number", ""), part))
-    return list(by_part.values())
+def parts_of(root: Element) -> Iterator[list[tuple[str, Element]]]:
+    """Yield each part's measures with their numbers, or else their places from 1."""
+    for part in root.iterfind("part"):
+        check_bars(len(measures := part.findall("measure")))
+        yield [(one.get("number") or str(place), one) for place, one in enumerate(measures, 1)]
 
 
 class Cursor:
@@ -77,7 +74,7 @@ class Cursor:
             raise InputError("the time signature or <divisions> is not above 0. Export it again.")
         if (transpose := attributes.find("transpose")) is not None:
             semitones = int(number_at(transpose, "chromatic"))
-            steps = int(number_at(transpose, "diatonic", round(semitones * 7 / 12)))
+            steps = int(number_at(transpose, "diatonic", steps_in(semitones)))
             octaves = int(number_at(transpose, "octave-change"))
             self.transposition = semitones + 12 * octaves, steps + 7 * octaves
         if attributes.find("key/fifths") is not None:

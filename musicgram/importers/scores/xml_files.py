@@ -1,4 +1,4 @@
-"""Getting at the XML of a score safely: its archive, its text and its numbers."""
+"""Getting at the XML of a score safely: its archive, its elements and its numbers."""
 
 import re
 import zipfile
@@ -6,7 +6,7 @@ from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+from xml.etree.ElementTree import Element, ParseError, SubElement, TreeBuilder
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
@@ -17,11 +17,11 @@ from musicgram.importers.base import text_of
 
 
 def open_score(data: bytes, *, comments: bool = False) -> Element:
-    """Return the root element of the score in a MusicXML or ``.mxl`` file."""
+    """Return the root element of the score in a MusicXML or ``.mxl`` file, partwise."""
     root = _parse(_unpack(data) if data.startswith(ZIP) else data, comments)
     if root.tag not in ("score-partwise", "score-timewise"):
         raise InputError(f"this XML holds <{root.tag[:60]}>, not a score. Export it as MusicXML.")
-    return root
+    return root if root.tag == "score-partwise" else _partwise(root)
 
 
 def number_at(element: Element, path: str, default: Fraction | int = 0) -> Fraction:
@@ -36,6 +36,30 @@ def to_fraction(text: str) -> Fraction:
     if not re.fullmatch(r"[+-]?(\d{1,12}\.?\d{0,20}|\.\d{1,20})", text.strip()):
         raise InputError(f"{text[:20]!r} stands where a number belongs. Export the file again.")
     return Fraction(text)
+
+
+def add(parent: Element, path: str, text: object = None, /, **attributes: str) -> Element:
+    """Append nested elements, and return the innermost. In an attribute, ``_`` stands for ``-``."""
+    for tag in path.split("/"):
+        parent = SubElement(parent, tag)
+    parent.text = None if text is None else str(text)
+    parent.attrib |= {name.replace("_", "-"): value for name, value in attributes.items()}
+    return parent
+
+
+def _partwise(root: Element) -> Element:
+    """Nest a timewise score the other way round, as nearly all programs need it."""
+    parts: dict[str | None, Element] = {}
+    measures = root.findall("measure")
+    root[:] = [child for child in root if child.tag != "measure"]
+    for measure in measures:
+        for own in measure.iterfind("part"):
+            if own.get("id") not in parts:
+                parts[own.get("id")] = SubElement(root, "part", own.attrib)
+            SubElement(parts[own.get("id")], "measure", measure.attrib).extend(own)
+            measure.attrib.pop("id", None)  # it names one element
+    root.tag = "score-partwise"
+    return root
 
 
 def _parse(data: bytes, comments: bool = False) -> Element:

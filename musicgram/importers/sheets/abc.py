@@ -9,7 +9,7 @@ from musicgram.importers.charts.playing import play
 from musicgram.importers.charts.written import Chart
 from musicgram.importers.sheets.abc_music import Voice
 from musicgram.music.pitch import Key, Pitch
-from musicgram.music.sheet import MAX_BARS, check_bars
+from musicgram.music.sheet import check_bars
 
 _FIELD = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
 _UNCOMMENTED = re.compile(r'^(?:[^%"\\]++|"[^"]*+"|\\.|["\\])*+')
@@ -93,7 +93,8 @@ class Tune[V: Voice]:
         if name in "MLKI":
             for voice in [self.voice] if self.in_body else self.every_voice:
                 voice.set(name, value)
-            self.defaults += [] if self.in_body else [(name, value)]
+            if not self.in_body:
+                self.defaults.append((name, value))
         if name == "K":
             self._key(value)
             if not self.in_body:
@@ -131,9 +132,10 @@ class Tune[V: Voice]:
         if not self.in_body:
             self.semitones = _transposition(value, 0)
         if key := key_in(value):
-            tonic, sharps = key[0].transposed(self.voice.to_concert), key[1]
+            written, sharps, names_mode = key
+            tonic = written.transposed(self.voice.to_concert)
             # A plain K:G is often just the signature of a tune in E minor.
-            self.chart.key = Key(tonic, "minor" if sharps < -1 else "major") if key[2] else None
+            self.chart.key = Key(tonic, "minor" if sharps < -1 else "major") if names_mode else None
             self.chart.signature = tonic.fifths + sharps
 
 
@@ -148,8 +150,7 @@ def _form(text: str) -> list[str]:
     while short := re.search(r"([A-Z])(\d\d?)|\(([A-Z]*)\)(\d{0,2})", text):
         parts, times = short[1] or short[3], int(short[2] or short[4] or 1)
         text = text[: short.start()] + parts * times + text[short.end() :]
-        if len(text) > MAX_BARS:
-            check_bars(len(text))
+        check_bars(len(text))
     return list(text) if re.fullmatch("[A-Z]+", text) else []
 
 

@@ -5,8 +5,15 @@ import re
 from fractions import Fraction
 
 from musicgram.errors import InputError, located
-from musicgram.importers.charts.written import Chart, Mark, WrittenBar, ending_numbers, meter_in
-from musicgram.music.pitch import fifths_in
+from musicgram.importers.charts.written import (
+    ALTERNATIVE,
+    Chart,
+    Mark,
+    WrittenBar,
+    ending_numbers,
+    meter_in,
+)
+from musicgram.music.pitch import fifths_in, steps_in
 from musicgram.music.sheet import MAX_CHORDS, check_length
 from musicgram.music.spelling import is_misspelt, is_no_chord, is_symbol, parse_symbol
 
@@ -53,7 +60,7 @@ class Voice:
     @property
     def to_concert(self) -> int:
         """The interval from written to sounding pitch, in fifths."""
-        return fifths_in(self.semitones, round(self.semitones * 7 / 12))
+        return fifths_in(self.semitones, steps_in(self.semitones))
 
     @property
     def bar(self) -> WrittenBar:
@@ -65,9 +72,8 @@ class Voice:
     def set(self, name: str, value: str) -> None:
         """Take in a field. Time needs only the meter (``M``) and the unit length (``L``)."""
         if name == "L":
-            if not (
-                unit := re.fullmatch(r"([1-9]\d?)(?:/([1-9]\d{0,2}))?", value.replace(" ", ""))
-            ):
+            unit = re.fullmatch(r"([1-9]\d?)(?:/([1-9]\d{0,2}))?", value.replace(" ", ""))
+            if not unit:
                 raise InputError(f"L:{value[:20]} is not a note length. Write it like L:1/8.")
             self.unit = Fraction(4 * int(unit[1]), int(unit[2] or 1))
         elif name == "M" and value.lower() not in ("none", ""):
@@ -149,7 +155,8 @@ class Voice:
         bar.attacks.setdefault(self.staff, set()).add(self.time)
         self.notes.append((bar, self.time))
         self.unit = self.unit or Fraction(1, 4 if 4 * self.meter[0] < 3 * self.meter[1] else 2)
-        self.last = length * self.unit * self.stretch * (self.tuplet or [Fraction(1)]).pop()
+        ratio = self.tuplet.pop() if self.tuplet else 1
+        self.last = length * self.unit * self.stretch * ratio
         self.time += self.last
         self.stretch = Fraction(1)
 
@@ -167,12 +174,13 @@ class Voice:
             check_length(len(self.texts))
 
     def _sign(self, words: str) -> bool:
-        """Take in a sign. One that ends a passage belongs to the bar before, if this is empty."""
+        """Take in a sign. One that ends a passage belongs to a short bar that has just closed."""
         opens = re.search(r"(?i)^(segno|coda)\W*$", words)
-        before = (
-            self.position and not self.time and not opens and self.chart.bars[self.position - 1]
-        )
-        return (before if before and before.is_short else self.bar).add_signs(words)
+        if self.position and not self.time and not opens:
+            before = self.chart.bars[self.position - 1]
+            if before.is_short:
+                return before.add_signs(words)
+        return self.bar.add_signs(words)
 
     def _close_bar(self) -> None:
         if self.time:
@@ -232,11 +240,11 @@ def add_chord(bar: WrittenBar, mark: Mark, text: str, fifths: int, capitals: boo
         return "a lone bass note is no chord, and is left out"
     main = re.split(r";|\\n|\s*\((?=[A-G])", text)[0].strip()
     if not main:
-        return "an alternative symbol is left out"
+        return ALTERNATIVE
     # The Nottingham collection writes the sharp or flat of a bass note as + or -.
     spelled = re.sub(r"(/[a-g])([+-])$", lambda m: m[1] + "#b"[m[2] == "-"], main)
     words = spelled.split() if all(map(is_symbol, spelled.split())) else [spelled]
     if not is_symbol(words[0]) and not is_misspelt(main) and not re.match(_SHORT, main):
         return f"the text {text[:20]!r} is not read as a chord"
     bar.marks += [mark._replace(symbol=parse_symbol(word).transposed(fifths)) for word in words]
-    return "an alternative symbol is left out" if main != text else None
+    return ALTERNATIVE if main != text else None

@@ -63,7 +63,7 @@ class _Typist:
         self.chart = chart
         self.barred, self.repeated = "|" in text, ":" in text
         self.in_beats = not self.barred and bool(re.search(r"\s/\s", f"{text} "))
-        self.bar = WrittenBar(str(len(chart.bars) + 1), meter=meter)
+        self.bar = chart.next_bar(meter)
         self.slots: list[str] = []
         self.words: list[str] = []  # signs that act at the end of a bar
         self.owed = False  # whether the second bar of a %% may yet be typed
@@ -117,7 +117,7 @@ class _Typist:
             bars[self.section].stated_passes = self.bar.stated_passes
             check_bars(len(bars))
             self.chart.warnings.append(f"{self.bar.section!r} has no chords, and is played again.")
-            self.bar = WrittenBar(str(len(bars) + 1), meter=self.bar.meter)
+            self.bar = self.chart.next_bar(self.bar.meter)
         if self.section < len(bars) and bars[self.section].section:
             self.sections[bars[self.section].section.lower()] = slice(self.section, len(bars))
             if bars[self.section].stated_passes:
@@ -147,7 +147,7 @@ class _Typist:
         if self.owed:
             self.chart.add_bar(bar.meter).copies = 2
         check_bars(len(bars))
-        self.bar, self.slots = WrittenBar(str(len(bars) + 1), meter=bar.meter), []
+        self.bar, self.slots = self.chart.next_bar(bar.meter), []
 
     def _fill(self, bar: WrittenBar, slots: list[str]) -> None:
         main = [_BRACKETED.sub("", slot) if len(slot) < 80 else slot for slot in slots]

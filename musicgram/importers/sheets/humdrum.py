@@ -12,7 +12,7 @@ from musicgram.errors import ChordSymbolError, InputError, located
 from musicgram.importers.base import Importer, lines_of, start_of
 from musicgram.importers.charts.kinds import typed_symbol
 from musicgram.importers.charts.playing import play
-from musicgram.importers.charts.written import Chart, Mark, WrittenBar, meter_in
+from musicgram.importers.charts.written import ALTERNATIVE, Chart, Mark, WrittenBar, meter_in
 from musicgram.music.pitch import Key, Pitch
 from musicgram.music.sheet import MAX_BARS, LeadSheet, check_bars
 
@@ -38,7 +38,7 @@ def read(data: bytes) -> Iterator[LeadSheet]:
         if not barred and reader.bar.length >= reader.bar.full_length:
             reader.close_bar()
     reader.close_bar()
-    chart.warn("an alternative symbol is left out", *reader.alternatives)
+    chart.warn(ALTERNATIVE, *reader.alternatives)
     chart.warn("a chord has no duration, and is given the rest of its bar", *reader.untimed)
     if reader.has_meter:
         _fit_to_meter(chart)
@@ -105,7 +105,7 @@ class _Reader:
         if self.bar.length:
             self.chart.bars.append(self.bar)
             check_bars(len(self.chart.bars))
-            self.bar = WrittenBar(str(len(self.chart.bars) + 1), meter=self.bar.meter)
+            self.bar = self.chart.next_bar(self.bar.meter)
 
     def _chord(self, token: str) -> None:
         bar = self.bar
@@ -124,9 +124,8 @@ class _Reader:
         bar.marks.append(Mark(bar.length, symbol))
         if recip := match["recip"]:
             plain = Fraction(4, int(recip)) if int(recip) else Fraction(4 << len(recip))
-            bar.length += (
-                plain * int(match["times"] or 1) * (2 - Fraction(1, 1 << len(match["dots"])))
-            )
+            dotted = 2 - Fraction(1, 2 ** len(match["dots"]))
+            bar.length += plain * int(match["times"] or 1) * dotted
         else:
             self.untimed.append(bar)
             bar.length += bar.full_length - bar.length % bar.full_length

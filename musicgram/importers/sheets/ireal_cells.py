@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from musicgram.errors import InputError, located
 from musicgram.importers.charts.kinds import typed_symbol
-from musicgram.importers.charts.written import Chart, Mark, WrittenBar, meter_in
+from musicgram.importers.charts.written import ALTERNATIVE, Chart, Mark, WrittenBar, meter_in
 from musicgram.music.pitch import Pitch
 from musicgram.music.sheet import MAX_BARS, check_bars
 from musicgram.music.symbols import ChordSymbol
@@ -37,7 +37,7 @@ def add_cells(chart: Chart, cells: str) -> None:
         except InputError:
             with located(f"bar {reader.bar.label}"):
                 raise
-    chart.warn("an alternative symbol is left out", *reader.alternatives)
+    chart.warn(ALTERNATIVE, *reader.alternatives)
     chart.warn("an empty bar is read as holding the chord before it", *reader.empty)
 
 
@@ -79,7 +79,10 @@ class _Reader:
         elif words := token["words"]:
             probe = WrittenBar("")
             probe.add_signs(words)
-            (self.jumps.append if probe.jumps else bar.add_signs)(words)
+            if probe.jumps:
+                self.jumps.append(words)
+            else:
+                bar.add_signs(words)
         elif token["unknown"]:
             near = token.string[max(token.start() - 4, 0) : token.end() + 4]
             raise InputError(f"cannot read {token[0]!r} in {near!r}. Share the song again.")
@@ -111,7 +114,7 @@ class _Reader:
             self._place(bar)
             bars.append(bar)
             check_bars(len(bars))
-            self.bar = WrittenBar(str(len(bars) + 1), meter=bar.meter)
+            self.bar = self.chart.next_bar(bar.meter)
         if bars and line != "|":
             bars[-1].closes_ending = True
             bars[-1].passes = 2 if line == "}" else bars[-1].passes

@@ -13,12 +13,19 @@ from musicgram.errors import located
 from musicgram.importers.archives import ZIP
 from musicgram.importers.base import Importer
 from musicgram.importers.charts.playing import play
-from musicgram.importers.charts.written import Chart, Mark, Sign, WrittenBar, ending_numbers
+from musicgram.importers.charts.written import (
+    ALTERNATIVE,
+    Chart,
+    Mark,
+    Sign,
+    WrittenBar,
+    ending_numbers,
+)
 from musicgram.importers.scores.musicxml_parts import Cursor, parts_of, title_of
 from musicgram.importers.scores.xml_files import number_at, open_score, to_fraction
 from musicgram.importers.sheets.musicxml_harmony import holds, read_harmony, without_alternatives
 from musicgram.music.pitch import fifths_in
-from musicgram.music.sheet import LeadSheet, check_bars
+from musicgram.music.sheet import LeadSheet
 
 OURS = "musicgram-"
 """How the ids of the directions that hold an analysis start. They are no part of the chart."""
@@ -45,14 +52,13 @@ def chart_of(root: Element) -> Chart:
     """Return what is written in a score."""
     chart = Chart(title=title_of(root))
     for number, measures in enumerate(parts_of(root)):
-        check_bars(len(measures))
         part = _Part(chart, number, any(m.find("harmony") is not None for _, m in measures))
         for position, (label, measure) in enumerate(measures):
             if position == len(chart.bars):
-                chart.bars.append(WrittenBar(label or str(position + 1)))
+                chart.bars.append(WrittenBar(label))
             with located(f"bar {chart.bars[position].label}"):
                 part.read(measure, chart.bars[position])
-        chart.warn("an alternative symbol is left out", *part.alternatives)
+        chart.warn(ALTERNATIVE, *part.alternatives)
     return chart
 
 

@@ -1,6 +1,5 @@
 """music21 streams: scores, parts, or flat streams of chord symbols."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -13,6 +12,7 @@ from musicgram.errors import ChordSymbolError, InputError, located
 from musicgram.importers.charts.kinds import Degree, symbol_of
 from musicgram.importers.charts.playing import play
 from musicgram.importers.charts.written import Chart, Mark, WrittenBar
+from musicgram.importers.scores.typed_symbols import typed_text
 from musicgram.music.pitch import Pitch, fifths_in
 from musicgram.music.sheet import LeadSheet, check_bars
 from musicgram.music.spelling import parse_symbol
@@ -167,10 +167,9 @@ def _place(
 def _symbol(chord: harmony.ChordSymbol) -> ChordSymbol:
     if not chord.pitches:
         raise ChordSymbolError("music21 holds a chord symbol with no root. Read its file instead.")
-    # music21 takes the flat of a typed Bb7 or C7/Bb for an alteration; the figure still has it.
-    if re.search(r"(^|/)[A-G]b", chord.figure):
+    if typed := typed_text(chord):
         with suppress(ChordSymbolError):
-            return parse_symbol(re.sub(r"(^|/)([A-G])-", r"\1\2b", chord.figure))
+            return parse_symbol(typed)
     root, bass = (
         Pitch.of(pitch.step, round(pitch.alter)) for pitch in (chord.root(), chord.bass())
     )

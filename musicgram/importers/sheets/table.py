@@ -195,11 +195,8 @@ def _bar(chart: Chart, rows: list[_Row], meter: tuple[int, int], first_beat: int
             raise InputError(f"{row['chord'][:20]!r} has no beat. Give it one.")
         beat = _number(row["beat"], "beat") - first_beat if "beat" in row else 0
         if beat >= meter[0]:
-            raise InputError(
-                "a bar of {}/{} has no beat {}. Correct it or the meter.".format(
-                    *meter, row["beat"]
-                )
-            )
+            cause = f"a bar of {meter[0]}/{meter[1]} has no beat {row['beat']}."
+            raise InputError(f"{cause} Correct it or the meter.")
         if row["chord"] == "%":
             bar.copies = 1
         elif row["chord"] not in ("/", ".", "-"):

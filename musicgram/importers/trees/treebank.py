@@ -65,9 +65,8 @@ def read_tunes(data: bytes, treeless: bool) -> Iterator[Tune | LeadSheet]:
         if has_trees or treeless:
             with located(tune_place(number, title)):
                 sheet = _sheet(_checked(raw, _Entry))
-                tune = (
-                    _with_tree(sheet, _checked(raw["trees"], list[_Trees])) if has_trees else sheet
-                )
+                trees = _checked(raw["trees"], list[_Trees]) if has_trees else None
+                tune = _with_tree(sheet, trees) if trees else sheet
             yield tune
 
 
