@@ -17,8 +17,9 @@ lazy from musicgram.evaluation.experiment import DEFAULT_EVALUATORS
 lazy from musicgram.pictures.painting import figure_bytes
 lazy from musicgram.pictures.plots import league_figure
 lazy from musicgram.rendering.records import json_line
-lazy from musicgram.rendering.tables import gain_text, league_rows, to_csv
+lazy from musicgram.rendering.tables import gain_text, league_rows
 lazy from musicgram.rendering.terminal import table
+lazy from musicgram.rendering.text import to_csv
 lazy from musicgram.sharing.jobs import Jobs
 
 

@@ -14,7 +14,7 @@ lazy from musicgram.learning.library import grammars_of
 lazy from musicgram.pictures.painting import figure_bytes
 lazy from musicgram.pictures.plots import rules_figure
 lazy from musicgram.rendering.records import analysis_record, json_line
-lazy from musicgram.rendering.tables import likeliest, rules_text
+lazy from musicgram.rendering.rules import likeliest, rules_text
 lazy from musicgram.rendering.terminal import grid_lines
 
 

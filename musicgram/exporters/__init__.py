@@ -1,1 +1,1 @@
-"""Analyses in the formats of other programs, and as a page for the browser."""
+"""Analyses in our own format, and in those of other programs."""

@@ -5,9 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from musicgram.errors import LimitError
-from musicgram.exporters.trees import bracketed
 from musicgram.music.sheet import Chord
-from musicgram.music.tree import Tree
+from musicgram.music.tree import Tree, fold
 from musicgram.rendering.engraving import SHORT_NAMES, engraved, keyed_numerals, with_signs
 from musicgram.rendering.text import printable
 lazy from musicgram.analysis import Analysis, View
@@ -79,7 +78,7 @@ def _tree(analysis: Analysis) -> str:
         "level distance=28pt, every tree node/.style={align=center, anchor=north}, "
         f"frontier/.style={{distance from root={28 * analysis.tree.height}pt}}"
     )
-    tree = bracketed(analysis.tree, write).strip()
+    tree = fold(analysis.tree, write).strip()
     tree = tree if analysis.tree.children else f"[.{tree} ]"
     return f"\\begin{{tikzpicture}}[{style}]\n\\Tree {tree}"
 

@@ -27,13 +27,14 @@ class Measure(NamedTuple):
 
     def insert(self, new: Element, at: Fraction) -> None:
         """Put a direction or a harmony before the note that sounds `at` some time."""
-        children = [(i, *one) for i, one in enumerate(self.timed())]
-        notes = [c for c in children if c[1].tag == "note" and _takes_time(c[1]) and c[2] <= at]
-        if notes:
-            index, _, time, divisions = max(notes, key=lambda child: child[2])
-        else:
-            starts = [c for c in children if c[1].tag not in ("attributes", "print")]
-            index, _, time, divisions = (starts or [(len(children), new, 0, self.divisions)])[0]  # type: ignore[list-item]
+        notes, content = [], []
+        for index, (child, time, divisions) in enumerate(self.timed()):
+            if child.tag == "note" and _takes_time(child) and time <= at:
+                notes.append((time, index, divisions))
+            if child.tag not in ("attributes", "print"):
+                content.append((time, index, divisions))
+        start = content[0] if content else (Fraction(0), len(self.element), self.divisions)
+        time, index, divisions = max(notes, key=lambda note: note[0], default=start)
         if at != time:
             add(new, "offset", f"{float((at - time) * divisions):f}".rstrip("0").rstrip("."))
         self.element.insert(index, new)

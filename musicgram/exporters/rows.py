@@ -6,8 +6,7 @@ from typing import Any
 
 from musicgram.exporters.base import Joinable
 from musicgram.music.symbols import FAMILIES
-from musicgram.rendering.tables import to_csv
-from musicgram.rendering.text import printable
+from musicgram.rendering.text import printable, to_csv
 lazy from musicgram.analysis import Analysis, View
 
 _COLUMNS = (

@@ -3,25 +3,17 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from musicgram.errors import LimitError
 from musicgram.exporters.base import Joinable
 from musicgram.music.sequence import as_written
 from musicgram.music.sheet import Chord
 from musicgram.music.spelling import is_symbol, parse_symbol
-from musicgram.music.tree import Tree
+from musicgram.music.tree import Tree, fold
 lazy from musicgram.analysis import Analysis, View
 
 _DEEPEST = 400  # Python's own JSON reader goes a little further
-
-
-def bracketed(tree: Tree, write: Callable[[Tree, Sequence[str]], str]) -> str:
-    """Return a tree as text, given how to `write` a constituent from its children's texts."""
-    texts: list[str] = []
-    for node in tree.bottom_up():
-        texts.append(write(node, [texts.pop() for _ in node.children]))
-    return texts[0]
 
 
 def to_qtree(analysis: Analysis, view: View) -> bytes:
@@ -32,7 +24,7 @@ def to_qtree(analysis: Analysis, view: View) -> bytes:
         label = f"${names[node.head]}{'*' * node.open}$"
         return f"[.{label} {' '.join(children)} ]" if children else label
 
-    return f"{bracketed(analysis.tree, write)}\n".encode()
+    return f"{fold(analysis.tree, write)}\n".encode()
 
 
 def _readable(chord: Chord) -> str:
@@ -41,16 +33,12 @@ def _readable(chord: Chord) -> str:
         own = parse_symbol(chord.symbol)
         if (own.root, own.form, own.bass) == (chord.root, chord.form, chord.bass):
             return chord.symbol
-    return _plain(chord) + (f"/{chord.bass}" if chord.bass else "")
-
-
-def _plain(chord: Chord) -> str:
-    return f"{chord.root}{chord.form}"
+    return str(chord.harmony) + (f"/{chord.bass}" if chord.bass else "")
 
 
 def _treebank(analysis: Analysis, view: View) -> bytes:
     """The chart keeps its turnaround, and only the tree has an added tonic."""
-    sheet, names = analysis.sequence, [_plain(chord) for chord in analysis.chords]
+    sheet, names = analysis.sequence, [str(chord.harmony) for chord in analysis.chords]
     complete = analysis.tree.completed()
     if max(analysis.tree.height, complete.height) > _DEEPEST:
         raise LimitError(f"a treebank's tree can be {_DEEPEST} levels deep. Save it as .json.")
@@ -67,7 +55,7 @@ def _treebank(analysis: Analysis, view: View) -> bytes:
         "title": sheet.title,
         "key": letter + "#" * tonic.alter + "-" * -tonic.alter,
         "meter": {"numerator": count, "denominator": unit},
-        "chords": [_plain(chord) for chord in chords],
+        "chords": [str(chord.harmony) for chord in chords],
         "measures": [chord.bar for chord in chords],
         "beats": [int(beat) if beat.is_integer() else beat for beat in beats],
         **({} if turnaround is None else {"turnaround": turnaround}),
@@ -78,8 +66,8 @@ def _treebank(analysis: Analysis, view: View) -> bytes:
         return f'{{"label": {label}, "children": [{", ".join(children)}]}}'
 
     trees = (
-        f'"open_constituent_tree": {bracketed(analysis.tree, write)}, '
-        f'"complete_constituent_tree": {bracketed(complete, write)}'
+        f'"open_constituent_tree": {fold(analysis.tree, write)}, '
+        f'"complete_constituent_tree": {fold(complete, write)}'
     )
     return f'[\n{json.dumps(entry)[:-1]}, "trees": [{{{trees}}}]}}\n]\n'.encode()
 

@@ -50,9 +50,11 @@ def check_constraints(constraints: Sequence[Constraint], chords: Sequence[Chord]
                 )
         if first == second or (isinstance(constraint, Group) and last < first):
             raise contradiction([constraint], chords, "it must lead to another chord")
-    for one, other in permutations(dict.fromkeys((type(c), c) for c in constraints), 2):
-        if one[0] is other[0] and (reason := _clash(one[1], other[1])):
-            raise contradiction([one[1], other[1]], chords, reason)
+    for kind in (Group, Arc):
+        distinct = dict.fromkeys(one for one in constraints if isinstance(one, kind))
+        for one, other in permutations(distinct, 2):
+            if reason := _clash(one, other):
+                raise contradiction([one, other], chords, reason)
 
 
 def _clash(one: Constraint, other: Constraint) -> str:
@@ -60,8 +62,10 @@ def _clash(one: Constraint, other: Constraint) -> str:
     (a, b), (c, d) = sorted(one), sorted(other)
     if isinstance(one, Group):
         return "they overlap, and neither holds the other" * (a < c < b < d)
-    if one[0] == other[0] or (a, b) == (c, d):
-        return "a chord has one head" if one[0] == other[0] else "they make a circle"
+    if one[0] == other[0]:
+        return "a chord has one head"
+    if (a, b) == (c, d):
+        return "they make a circle"
     return "they cross" * (a < c < b < d)
 
 

@@ -5,16 +5,14 @@ from dataclasses import replace
 
 from musicgram.music.sequence import heard
 from musicgram.music.sheet import LeadSheet
-from musicgram.music.tree import Tree
+from musicgram.music.tree import Tree, with_heights
 
 
 def levels(tree: Tree) -> Iterator[list[Tree]]:
     """Yield the constituents that are left at each level. Level h has none higher than h."""
     by_height: dict[int, list[Tree]] = {}
-    heights: list[int] = []
-    for node in tree.bottom_up():
-        heights.append(max((heights.pop() + 1 for _ in node.children), default=0))
-        by_height.setdefault(heights[-1], []).append(node)
+    for node, height in with_heights(tree):
+        by_height.setdefault(height, []).append(node)
     left: dict[int, Tree] = {}
     for height in range(len(by_height)):
         for node in by_height[height]:
@@ -32,9 +30,9 @@ def reduced(sequence: LeadSheet, level: Sequence[Tree]) -> LeadSheet:
     sequence, kept = heard(sequence), []
     for node in level:
         first, final = sequence.chords[node.span[0]], sequence.chords[node.span[1] - 1]
-        time = {"bar": first.bar, "onset": first.onset, "duration": final.end - first.onset}
-        added = first.added  # a tonic that has taken over some of the chart is in its bars
-        kept.append(sequence.chords[node.head]._replace(**time, added=added))  # type: ignore[arg-type]
+        head = sequence.chords[node.head]._replace(bar=first.bar, onset=first.onset)
+        # A tonic that has taken over some of the chart is in its bars, so it is no longer added.
+        kept.append(head._replace(duration=final.end - first.onset, added=first.added))
     return replace(sequence, chords=tuple(kept), warnings=(), dropped=(), score=None)
 
 

@@ -128,9 +128,8 @@ def sheet_of(chords: Iterable[Mapping[str, Any]]) -> LeadSheet:
     played: list[Chord] = []
     for fields in chords:
         onset = played[-1].end if played else Fraction(0)
-        chord = Chord("", Pitch(0), "^", None, onset // 4 + 1, onset, Fraction(4))._replace(
-            **fields
-        )
+        plain = Chord("", Pitch(0), "^", None, onset // 4 + 1, onset, Fraction(4))
+        chord = plain._replace(**fields)
         played.append(chord._replace(symbol=f"{chord.root}{SUFFIXES.get(chord.form, chord.form)}"))
     bars = [Bar(n + 1, Fraction(4 * n), Fraction(4)) for n in range(ceil(played[-1].end / 4))]
     return LeadSheet(tuple(played), tuple(bars), Key(played[-1].root), turnaround=0, prepared=True)

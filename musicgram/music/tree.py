@@ -4,7 +4,7 @@ Positions count from 0 and spans are half-open. Nothing here recurses, since the
 tune can be deeper than Python's stack.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import reduce
 from typing import Literal, NamedTuple
 
@@ -131,10 +131,7 @@ class Tree:
     @property
     def height(self) -> int:
         """The most constituents above any one chord."""
-        heights: list[int] = []
-        for node in self.bottom_up():
-            heights.append(max((heights.pop() + 1 for _ in node.children), default=0))
-        return heights[0]
+        return max(height for _, height in with_heights(self))
 
     @property
     def heads(self) -> Heads:
@@ -185,12 +182,13 @@ class Tree:
 
     def relabelled(self, labels: Sequence[str]) -> Tree:
         """Return the same structure over other chords, without probabilities."""
-        built: list[Tree] = []
-        for node in self.bottom_up():
-            children = tuple(built.pop() for _ in node.children)
-            built.append(Tree(labels[node.head], node.span, node.head, children))
-            built[-1].open = node.open
-        return built[0]
+
+        def copy(node: Tree, children: Sequence[Tree]) -> Tree:
+            new = Tree(labels[node.head], node.span, node.head, tuple(children))
+            new.open = node.open
+            return new
+
+        return fold(self, copy)
 
     def _outline(self) -> tuple[tuple[str, tuple[int, int], int], ...]:
         return tuple((node.label, node.span, node.head) for node in self.walk())
@@ -203,12 +201,28 @@ class Tree:
 
     def __str__(self) -> str:
         """Bracket the chords. ``<`` follows a left head, and ``*`` an open constituent."""
-        texts: list[str] = []
-        for node in self.bottom_up():
+
+        def write(node: Tree, children: Sequence[str]) -> str:
             gap = " < " if node.side == "left" else " "
-            text = f"({texts.pop()}{gap}{texts.pop()})" if node.children else node.label
-            texts.append(text + "*" * node.open)
-        return texts[0]
+            return (f"({gap.join(children)})" if children else node.label) + "*" * node.open
+
+        return fold(self, write)
 
     def __repr__(self) -> str:
         return f"<Tree {self}>"
+
+
+def fold[T](tree: Tree, combine: Callable[[Tree, Sequence[T]], T]) -> T:
+    """Return a tree's value, given how to `combine` a constituent with its children's values."""
+    values: list[T] = []
+    for node in tree.bottom_up():
+        values.append(combine(node, [values.pop() for _ in node.children]))
+    return values[0]
+
+
+def with_heights(tree: Tree) -> Iterator[tuple[Tree, int]]:
+    """Yield every constituent with its height, each after its children."""
+    heights: list[int] = []
+    for node in tree.bottom_up():
+        heights.append(max((heights.pop() + 1 for _ in node.children), default=0))
+        yield node, heights[-1]

@@ -36,8 +36,8 @@ def chord_labels(node: Facts, x: float = 0, y: float = 0, size: float = CHORD_SI
     labels, end = [first], 0.0
     for text, share, rise, gap in ((raised, 0.72, 0.3, 0.04), (bass, 0.88, 0, 0.13)):
         if text:
-            place = {"x": end + gap * size, "y": y - rise * size, "size": share * size}
-            labels.append(first._replace(text=text, align="left", **place))  # type: ignore[arg-type]
+            piece = first._replace(text=text, align="left", size=share * size)
+            labels.append(piece._replace(x=end + gap * size, y=y - rise * size))
             end = labels[-1].x + 1.04 * labels[-1].width  # on a screen, hinting may widen it
     return [label._replace(x=label.x + x + (first.width - end) / 2) for label in labels]
 

@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from musicgram.league import League
-from musicgram.rendering.tables import Listed
+from musicgram.pictures.drawing import BLUE
+from musicgram.rendering.rules import Listed
 from musicgram.rendering.text import printable
 
-_BLUE = "#0b5394"
 _PLAIN: Any = {"parse_math": False, "usetex": False}
 
 
@@ -25,8 +25,8 @@ def league_figure(league: League) -> Figure:
     for ax, name in zip(panels, names, strict=True):
         for row, (one, own) in enumerate(zip(results, intervals, strict=True)):
             if name in own:
-                ax.hlines(row, *own[name], color=_BLUE)
-                ax.plot(one.scores[name], row, "o", color=_BLUE)
+                ax.hlines(row, *own[name], color=BLUE)
+                ax.plot(one.scores[name], row, "o", color=BLUE)
         _label(ax, name, [one.model for one in results], len(results))
     return figure
 
@@ -38,7 +38,7 @@ def rules_figure(listed: Sequence[Listed]) -> Figure:
     figure = Figure((6.5 * columns, rows * (0.7 + 0.26 * most)), layout="constrained")
     for number, (grammar, context, _, outcomes) in enumerate(listed, 1):
         ax = figure.add_subplot(rows, columns, number)
-        ax.barh(range(len(outcomes)), [share for _, share in outcomes], color=_BLUE)
+        ax.barh(range(len(outcomes)), [share for _, share in outcomes], color=BLUE)
         ax.set_xlim(0, 1)
         ax.xaxis.set_major_formatter(PercentFormatter(1))
         _label(ax, f"{grammar}: {context}", [words for words, _ in outcomes], most)

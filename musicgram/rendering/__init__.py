@@ -1,1 +1,1 @@
-"""Analyses as text, JSON, pictures and scores."""
+"""Results as text, JSON and pieces of HTML."""

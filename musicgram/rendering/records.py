@@ -1,5 +1,6 @@
 """The JSON shapes of results."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -7,7 +8,7 @@ import msgspec
 from musicgram.errors import MusicgramError, NoParseError
 from musicgram.evaluation.metrics import dependency_accuracy, tree_accuracy
 from musicgram.music.sheet import Chord, LeadSheet
-from musicgram.music.tree import Difference, Tree
+from musicgram.music.tree import Difference, Tree, fold
 lazy from musicgram.analysis import Analysis
 lazy from musicgram.comparison import Comparison
 
@@ -129,15 +130,15 @@ def _chord_record(chord: Chord) -> Record:
 
 def _tree_record(tree: Tree, encoded: bool) -> Any:
     """Nest the tree. Encoding it level by level works at any depth; encoders recurse."""
-    built: list[Any] = []
-    for node in tree.bottom_up():
-        children = [built.pop() for _ in node.children]
+
+    def nested(node: Tree, children: Sequence[Any]) -> Any:
         record: Record = {"label": node.label, "span": list(node.span)}
         if node.probability is not None:
             record["probability"] = node.probability
         record |= {"open": node.open, "children": children}
-        built.append(msgspec.Raw(msgspec.json.encode(record)) if encoded else record)
-    return built[0]
+        return msgspec.Raw(msgspec.json.encode(record)) if encoded else record
+
+    return fold(tree, nested)
 
 
 def _encodable(text: str) -> str:

@@ -1,17 +1,12 @@
-"""Evaluations and learned rules as tables: for the terminal, and as CSV."""
+"""Evaluations as tables, for the terminal and for CSV."""
 
-import csv
-import io
 import math
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from musicgram.evaluation.bootstrap import Advantage
 from musicgram.evaluation.experiment import Evaluation
 from musicgram.league import League
-from musicgram.learning.grammar_model import GrammarModel
-from musicgram.rendering.terminal import percent, table
+from musicgram.rendering.terminal import table
 from musicgram.rendering.text import printable
 
 
@@ -73,60 +68,6 @@ def league_rows(league: League) -> list[list[object]]:
         intervals, notes = one.intervals, " ".join([*one.warnings, *league.warnings])
         for name, mean in one.scores.items():
             own = [None if math.isnan(mean) else mean, *intervals.get(name, [None] * 2)]
-            rows.append(
-                [
-                    one.model,
-                    name,
-                    len(one.titles),
-                    *own,
-                    *gains.get(name, [None] * 4),
-                    factor,
-                    one.cv,
-                    notes,
-                ]
-            )
+            gain = gains.get(name, [None] * 4)
+            rows.append([one.model, name, len(one.titles), *own, *gain, factor, one.cv, notes])
     return rows
-
-
-def to_csv(rows: Iterable[Sequence[object]]) -> bytes:
-    """Return rows as CSV. Text that a spreadsheet would run as a formula gets an apostrophe."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [f"'{c}" if isinstance(c, str) and c[:1] in tuple("=+-@\t\r") else c for c in row]
-        for row in rows
-    )
-    return text.getvalue().encode(errors="replace")
-
-
-class Listed(NamedTuple):
-    """The commonest outcomes of one context, each with its share of the context's `uses`."""
-
-    grammar: str
-    context: str
-    uses: float
-    outcomes: list[tuple[str, float]]
-
-
-def likeliest(model: GrammarModel, contexts: int, outcomes: int) -> list[Listed]:
-    """Return each grammar's most used contexts, in a musician's words."""
-    found = []
-    for name, grammar, _, counts, _ in model.factors:
-        by_context: dict[Hashable, dict[Hashable, float]] = defaultdict(dict)
-        for (context, outcome), count in sorted((counts or {}).items(), key=lambda row: -row[1]):
-            by_context[context][outcome] = count
-        totals = {context: math.fsum(own.values()) for context, own in by_context.items()}
-        for context in sorted(filter(totals.get, totals), key=lambda c: -totals[c])[:contexts]:
-            own = list(by_context[context].items())[:outcomes]
-            words = [grammar.describe(context, outcome) for outcome, _ in own]
-            shares = [(w[1], n / totals[context]) for w, (_, n) in zip(words, own, strict=True)]
-            found.append(Listed(name, words[0][0], totals[context], shares))
-    return found
-
-
-def rules_text(listed: Iterable[Listed]) -> list[str]:
-    """Return the lines that list some contexts."""
-    lines = []
-    for _, context, uses, outcomes in listed:
-        lines += ["", f"{printable(context)} ({uses:,.0f} times)"]
-        lines += table([[f"{percent(share):>6}", words] for words, share in outcomes], right=1)
-    return lines

@@ -7,7 +7,7 @@ from math import lcm
 
 from musicgram.music.sequence import restate
 from musicgram.music.sheet import Bar, Chord, LeadSheet
-from musicgram.music.tree import Tree
+from musicgram.music.tree import Tree, with_heights
 from musicgram.rendering.text import columns, printable
 lazy from musicgram.analysis import Analysis
 
@@ -117,15 +117,12 @@ def _slots(bar: Bar, chords: Sequence[Chord], struck: set[Fraction]) -> Iterator
 def _branches(tree: Tree) -> list[str]:
     """Draw the lines that go with each chord. A constituent's column is its height."""
     rows: list[list[str]] = [[] for _ in range(tree.span[1])]
-    heights: list[int] = []
-    for node in tree.bottom_up():
-        height = 1 + max((heights.pop() for _ in node.children), default=0)
-        heights.append(height)
+    for node, height in with_heights(tree):
         if node.children:
             upper, lower = (child.head for child in node.children)
             for position in range(upper, lower + 1):
                 row, ends = rows[position], position in (upper, lower)
-                row += ["──" if ends else "  "] * (height - 2 - len(row))
+                row += ["──" if ends else "  "] * (height - 1 - len(row))
                 corners = "┬╯" if node.side == "left" else "╮┴"
                 row.append("─" + corners[position == lower] if ends else " │")
     rows[tree.head].append("─●")

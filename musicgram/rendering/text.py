@@ -1,7 +1,9 @@
-"""Making users' text safe to show, and setting it in columns."""
+"""Making users' text safe to show, and setting it in columns or as CSV."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+lazy import csv
 
 
 def printable(text: str) -> str:
@@ -23,3 +25,13 @@ def columns(rows: Sequence[Sequence[object]], sides: str = "", gap: str = "  ") 
     widths = [max(map(len, column)) for column in zip_longest(*cells, fillvalue="")]
     forms = [f"{side}{width}" for side, width in zip_longest(sides, widths, fillvalue="<")]
     return "\n".join(gap.join(map(format, row, forms, strict=False)).rstrip() for row in cells)
+
+
+def to_csv(rows: Iterable[Sequence[object]]) -> bytes:
+    """Return rows as CSV. Text that a spreadsheet would run as a formula gets an apostrophe."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [f"'{c}" if isinstance(c, str) and c[:1] in tuple("=+-@\t\r") else c for c in row]
+        for row in rows
+    )
+    return text.getvalue().encode(errors="replace")
