@@ -43,7 +43,7 @@ def read(data: bytes) -> Iterator[LeadSheet]:
     check_text(lines)
     lines = [" ".join(line.translate(BAR_LINES).split()) for line in lines]
     page = _Page()
-    lines = page.without_margin([line for line in lines if not _RULE.fullmatch(line)])
+    lines = page.without_margin([line for line in lines if line and not _RULE.fullmatch(line)])
     for line, following in pairwise([*lines, ""]):
         page.take(line, following)
     yield play(page.finish())

@@ -186,3 +186,8 @@ def test_a_count_with_nothing_to_repeat_is_named():
 def test_too_much_text():
     with pytest.raises(mg.LimitError, match="characters"):
         read_text("chart.txt", "| C |\n" + "la " * 200_000)
+
+
+@pytest.mark.parametrize("unseen", ["\u200b", "\ufeff"])
+def test_a_line_of_invisible_characters_is_blank(unseen):
+    assert symbols(read_text("a.txt", f"C | G7\n{unseen}\nF | C\n")) == "C G7 F C"
