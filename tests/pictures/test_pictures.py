@@ -1,5 +1,7 @@
+import os
 import re
 import subprocess
+import sys
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -199,3 +201,11 @@ def test_results_show_themselves_in_a_notebook(corpus):
     for scores in (mg.evaluate(corpus, "pc"), mg.evaluate_all(corpus, ["pc", "tpc"])):
         rows = ElementTree.fromstring(scores._repr_html_()).findall("tr")
         assert [row[0].text for row in rows][:2] == ["model", "pc"]
+
+
+def test_a_picture_is_written_quietly_with_no_writable_home(tmp_path):
+    (home := tmp_path / "home").touch()  # not even root can make a folder in a file
+    kept = {name: os.environ[name] for name in os.environ if not name.startswith(("MPL", "XDG"))}
+    command = [sys.executable, "-m", "musicgram", "analyze", "--chords", "G7 | C", "-o", "a.png"]
+    done = subprocess.run(command, cwd=tmp_path, env=kept | {"HOME": home}, capture_output=True)
+    assert (tmp_path / "a.png").exists() and b"atplotlib" not in done.stderr
