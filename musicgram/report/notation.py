@@ -2,11 +2,13 @@
 
 import re
 from importlib.resources import files
+from importlib.util import find_spec
 from itertools import zip_longest
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
 from defusedxml.ElementTree import fromstring
+lazy import verovio
 
 from musicgram.exporters.musicxml import to_bytes
 from musicgram.exporters.placing import placed
@@ -24,7 +26,7 @@ _UNWANTED = ("a", "script", "foreignObject", "image")
 
 def engrave(musicxml: bytes) -> str | None:
     """Return a score as SVG for a page, or None without verovio. Its notes keep their ids."""
-    toolkit = _loaded(musicxml, margin=80)
+    toolkit = _loaded(musicxml, margin=80) if find_spec("verovio") else None
     return _pages(toolkit, {}) if toolkit else None
 
 
@@ -33,6 +35,8 @@ def engraved_score(sequence: LeadSheet) -> str | None:
 
     It is None without verovio, or if the symbols cannot be found in what it engraves.
     """
+    if not find_spec("verovio"):
+        return None
     score = placed(sequence)
     parts = [part.findall("measure") for part in score.root.iterfind("part")]
     for name in score.root.iterfind("part-list/score-part/part-name") if len(parts) == 1 else ():
@@ -56,11 +60,7 @@ def engraved_score(sequence: LeadSheet) -> str | None:
 
 
 def _loaded(musicxml: bytes, margin: int) -> Any:
-    """Return verovio's toolkit with a score in it, or None."""
-    try:
-        import verovio
-    except ImportError:
-        return None
+    """Return verovio's toolkit with a score in it, or None if it cannot read that."""
     verovio.enableLog(verovio.LOG_OFF)
     toolkit: Any = verovio.toolkit(False)
     toolkit.setResourcePath(str(files("verovio") / "data"))  # its default holds for one thread

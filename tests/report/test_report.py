@@ -194,3 +194,11 @@ def test_page_of_protovoices(visit, tmp_path):
     page.locator("#play").click()
     expect(page.locator("#play")).to_have_text("Play")
     assert sorted(page.evaluate("struck")) == [0, 4]
+
+
+def test_no_score_is_laid_out_without_verovio(analysis, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "verovio", None)
+    monkeypatch.setattr("musicgram.report.notation.placed", None)
+    monkeypatch.setattr("musicgram_protovoices.views.page.to_musicxml", None)
+    assert 'class="grid"' in analysis.write(tmp_path / "a.html").read_text()
+    assert "For notation" in pv.analyze(piece(SUSPENSION)).write(tmp_path / "b.html").read_text()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from importlib.resources import files
+from importlib.util import find_spec
 from statistics import median
 from string import Template
 from typing import Any
@@ -13,8 +14,8 @@ from musicgram.kit import engrave, html_text, inline_svg, page, page_data, playe
 from musicgram_protovoices.piece import Piece
 from musicgram_protovoices.views.levels import Standing
 from musicgram_protovoices.views.picture import lay_out
-from musicgram_protovoices.views.score import to_musicxml
 lazy from musicgram_protovoices.analysis import Analysis
+lazy from musicgram_protovoices.views.score import to_musicxml
 
 MAX_SLICES, _LEVELS = 1000, 16
 _LONGEST = 4  # a slice sounds for at most so many usual ones
@@ -30,7 +31,9 @@ def to_html(analysis: Analysis) -> bytes:
     chosen = sorted(
         {len(levels) - one for one in heights} if len(levels) > _LEVELS else range(len(levels))
     )
-    scores = (engrave(to_musicxml(piece, levels[number])) or _PLAIN for number in chosen)
+    scores = [_PLAIN] * len(chosen)
+    if find_spec("verovio"):
+        scores = [engrave(to_musicxml(piece, levels[number])) or _PLAIN for number in chosen]
     body = Template(_asset("page.html")).substitute(
         title=html_text(analysis.title),
         last=len(chosen) - 1,
