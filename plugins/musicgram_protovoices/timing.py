@@ -36,7 +36,7 @@ class Timing(NamedTuple):
 def timing_of(times: Sequence[str], meters: Meters = ()) -> list[Timing]:
     """Place slices in the meter, which is guessed from the times if it is not given.
 
-    If a time is in words, or the times do not rise, each slice has one beat of 4/4.
+    If a time is in words or on a beat 0, or the times do not rise, each slice has one beat of 4/4.
 
     Examples
     --------
@@ -45,7 +45,8 @@ def timing_of(times: Sequence[str], meters: Meters = ()) -> list[Timing]:
     """
     found = [match.groups() for time in times if (match := _TIME.fullmatch(time.strip()))]
     places = [(int(bar), int(beat) - 1 + Fraction(rest or 0)) for bar, beat, rest in found]
-    if len(places) < len(times) or any(a >= b or a[1] < 0 for a, b in pairwise(places)):
+    in_order = all(a < b for a, b in pairwise(places)) and all(at >= 0 for _, at in places)
+    if len(places) < len(times) or not in_order:
         places, meters = [(i // 4 + 1, Fraction(i % 4)) for i in range(len(times))], ((1, 4, 4),)
     meters = meters or ((0, *_guess(int(max(offset for _, offset in places)) + 1)),)
     places.append((places[-1][0] + 1, Fraction(0)))

@@ -91,3 +91,9 @@ def test_training_saving_and_fair_scoring(tmp_path):
     path.write_text(json.dumps(saved))
     with pytest.raises(mg.ModelError, match="leads nowhere"):
         pv.ParserModel.load(path)
+
+
+def test_a_last_slice_on_beat_0_is_analysed(tmp_path):
+    slices = [{"time": time, "notes": [{"pitch": "C4"}]} for time in ("1.4", "2.0")]
+    (path := tmp_path / "a.piece.json").write_text(json.dumps(slices))
+    assert pv.analyze(path).verdict.complete
