@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from hypothesis import strategies as st
 
-from musicgram_protovoices.operations import Edge, Tone
 from musicgram_protovoices.piece import Moment, Piece
+from musicgram_protovoices.tones import Edge, Tone
 
 SUSPENSION = "C4~ E4, C4 D4~, B3 D4, C4"
 PITCHES = ["C3", "G3", "B3", "C4", "C#4", "D4", "Eb4", "E4", "F4", "G4", "Ab4", "A4", "C5"]

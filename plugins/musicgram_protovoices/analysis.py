@@ -12,12 +12,14 @@ lazy from networkx import DiGraph
 
 from musicgram import InputError, LimitError
 from musicgram.kit import PathLike, check_output, files_in, located, write_file
+from musicgram_protovoices.derivations import Derivation
 from musicgram_protovoices.documents import read_json, shaped
 from musicgram_protovoices.links import Link, links_of
-from musicgram_protovoices.operations import ROOT, Derivation, Edges, Freeze
+from musicgram_protovoices.operations import Freeze
 from musicgram_protovoices.piece import MAX_SLICES, Moment, Piece, title_of
 from musicgram_protovoices.replay import Applied, replay, tops
 from musicgram_protovoices.rules import faults, loose_ends
+from musicgram_protovoices.tones import ROOT, Edges
 lazy from musicgram.kit import draw_on, inline_svg
 lazy from musicgram_protovoices.views.files import file_bytes
 lazy from musicgram_protovoices.views.graph import note_graph

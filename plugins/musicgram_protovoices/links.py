@@ -9,10 +9,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
-from musicgram_protovoices.operations import Freeze, Split, Spread, Tone
+from musicgram_protovoices.operations import Freeze, Split, Spread
 from musicgram_protovoices.ornaments import Ornament
 from musicgram_protovoices.piece import Piece
 from musicgram_protovoices.replay import Applied, Slice
+from musicgram_protovoices.tones import Tone
 
 type Link = tuple[int, int]
 

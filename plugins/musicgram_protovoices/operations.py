@@ -1,92 +1,26 @@
-"""The steps of a derivation, in the shape that ``.analysis.json`` gives them."""
+"""Splits, spreads and freezes, in the shape that ``.analysis.json`` gives them."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Literal
 
-from msgspec import Struct, structs
-
-from musicgram import InputError, NotePitch
 from musicgram_protovoices.ornaments import OneSided, Ornament, Passing, Regular
-
-_parsed = lru_cache(maxsize=1024)(NotePitch.parse)
-
-
-def spelled(pitch: NotePitch) -> str:
-    """Return a pitch as the files have it: ``B♭4``."""
-    return str(pitch).replace("b", "♭").replace("#", "♯")
+from musicgram_protovoices.tones import Edge, Edges, Tone, Value
 
 
-class _Value(Struct, frozen=True, rename="camel"):
-    pass
-
-
-class Tone(_Value, frozen=True, cache_hash=True):
-    """A note within one slice. A note that sounds through several slices is a tone in each."""
-
-    pitch: str
-    id: str
-
-    def __post_init__(self) -> None:
-        try:
-            structs.force_setattr(self, "pitch", spelled(self.height))
-        except InputError as error:
-            raise ValueError(error.cause.rstrip(".")) from None
-
-    @property
-    def height(self) -> NotePitch:
-        """Its pitch as a value."""
-        return _parsed(self.pitch)
-
-    @property
-    def fifths(self) -> int:
-        """Its pitch class, in fifths from C."""
-        return _parsed(self.pitch).fifths
-
-    def __str__(self) -> str:
-        return self.pitch
-
-
-class Edge(_Value, frozen=True):
-    """A piece of a protovoice, between tones of adjacent slices."""
-
-    left: Tone | Literal["start"]
-    right: Tone | Literal["stop"]
-
-    def tones(self) -> tuple[Tone | None, Tone | None]:
-        """Return its ends, with None for the start and the stop."""
-        left, right = (end if isinstance(end, Tone) else None for end in (self.left, self.right))
-        return left, right
-
-    def __str__(self) -> str:
-        return f"{self.left}–{self.right}"
-
-
-ROOT = Edge("start", "stop")
-
-
-class Edges(_Value, frozen=True):
-    """Regular edges are used at least once, and passing edges exactly once."""
-
-    regular: tuple[Edge, ...] = ()
-    passing: tuple[Edge, ...] = ()
-
-
-class Child[Kind](_Value, frozen=True):
+class Child[Kind](Value, frozen=True):
     """A new tone, and which ornament it is."""
 
     child: Tone
     orn: Kind | None = None
 
 
-class Family[Parent, Kind](_Value, frozen=True):
+class Family[Parent, Kind](Value, frozen=True):
     """An edge or a tone, and its ornaments."""
 
     parent: Parent
     children: tuple[Child[Kind], ...]
 
 
-class SplitIds(_Value, frozen=True):
+class SplitIds(Value, frozen=True):
     """The numbers of what a split makes."""
 
     left: int
@@ -94,7 +28,7 @@ class SplitIds(_Value, frozen=True):
     right: int
 
 
-class Split(_Value, frozen=True):
+class Split(Value, frozen=True):
     """Puts a slice of ornaments into a transition."""
 
     ids: SplitIds
@@ -119,45 +53,45 @@ class Split(_Value, frozen=True):
             yield from ((None, one.child, own.parent, one.orn) for one in own.children)
 
 
-class Both(_Value, frozen=True):
+class Both(Value, frozen=True):
     """A tone's copy on each side."""
 
     left: Tone
     right: Tone
 
 
-class Sides(_Value, frozen=True):
+class Sides(Value, frozen=True):
     """Some tones on each side."""
 
     left: tuple[Tone, ...] = ()
     right: tuple[Tone, ...] = ()
 
 
-class ToLeft(_Value, frozen=True, tag="leftChild"):
+class ToLeft(Value, frozen=True, tag="leftChild"):
     """A tone goes to the left slice."""
 
     value: Tone
 
 
-class ToRight(_Value, frozen=True, tag="rightChild"):
+class ToRight(Value, frozen=True, tag="rightChild"):
     """A tone goes to the right slice."""
 
     value: Tone
 
 
-class ToBoth(_Value, frozen=True, tag="bothChildren"):
+class ToBoth(Value, frozen=True, tag="bothChildren"):
     """A tone goes to both slices."""
 
     value: Both
 
 
-class ToMany(_Value, frozen=True, tag="tooManyChildren"):
+class ToMany(Value, frozen=True, tag="tooManyChildren"):
     """A tone has several copies on one side, as it may in unfinished work."""
 
     value: Sides
 
 
-class Share(_Value, frozen=True):
+class Share(Value, frozen=True):
     """Where a spread puts one tone."""
 
     parent: Tone
@@ -176,7 +110,7 @@ class Share(_Value, frozen=True):
                 return sides
 
 
-class SpreadIds(_Value, frozen=True):
+class SpreadIds(Value, frozen=True):
     """The numbers of what a spread makes."""
 
     left: int
@@ -186,7 +120,7 @@ class SpreadIds(_Value, frozen=True):
     right: int
 
 
-class Spread(_Value, frozen=True):
+class Spread(Value, frozen=True):
     """Shares the tones of a slice out between two."""
 
     children: tuple[Share, ...]
@@ -195,80 +129,11 @@ class Spread(_Value, frozen=True):
     unexplained: Sides = Sides()
 
 
-class Freeze(_Value, frozen=True):
+class Freeze(Value, frozen=True):
     """Ends the work on a transition, whose edges become ties. The time is of the slice before."""
 
     ties: tuple[Edge, ...]
     prev_time: str
-
-
-class FreezeLeft(_Value, frozen=True, tag="freezeLeft"):
-    """Freezes the first of several open transitions."""
-
-    value: Freeze
-
-
-class FreezeOnly(_Value, frozen=True, tag="freezeOnly"):
-    """Freezes the last open transition."""
-
-    value: Freeze
-
-
-class SplitLeft(_Value, frozen=True, tag="splitLeft"):
-    """Splits the first of several open transitions."""
-
-    value: Split
-
-
-class SplitRight(_Value, frozen=True, tag="splitRight"):
-    """Splits the second open transition, on the way to a spread."""
-
-    value: Split
-
-
-class SplitOnly(_Value, frozen=True, tag="splitOnly"):
-    """Splits the last open transition."""
-
-    value: Split
-
-
-class SpreadFirst(_Value, frozen=True, tag="hori"):
-    """Spreads the slice between the first two open transitions."""
-
-    value: Spread
-
-
-type Step = FreezeLeft | FreezeOnly | SplitLeft | SplitRight | SplitOnly | SpreadFirst
-
-
-class TopSlice(_Value, frozen=True):
-    """A slice from which a derivation starts."""
-
-    id: int
-    notes: tuple[Tone, ...] | Literal["start", "stop"]
-
-
-class TopTransition(_Value, frozen=True):
-    """A transition from which a derivation starts."""
-
-    id: int
-    edges: Edges
-    is2nd: bool = False
-
-
-class Segment(_Value, frozen=True):
-    """A transition, and the slice after it."""
-
-    trans: TopTransition
-    rslice: TopSlice
-
-
-class Derivation(_Value, frozen=True):
-    """Where to start, and the steps in leftmost order."""
-
-    start: TopSlice
-    top_segments: tuple[Segment, ...]
-    derivation: tuple[Step, ...]
 
 
 def share(parent: Tone, left: Tone | None, right: Tone | None) -> Share:
@@ -276,9 +141,3 @@ def share(parent: Tone, left: Tone | None, right: Tone | None) -> Share:
     if left and right:
         return Share(parent, ToBoth(Both(left, right)))
     return Share(parent, ToLeft(left) if left else ToRight(right or parent))
-
-
-def rooted(steps: tuple[Step, ...], transition: int, stop: int) -> Derivation:
-    """Return the derivation that starts from the empty piece, given the numbers of its parts."""
-    top = Segment(TopTransition(transition, Edges((ROOT,))), TopSlice(stop, "stop"))
-    return Derivation(TopSlice(0, "start"), (top,), steps)

@@ -16,8 +16,8 @@ from msgspec import Struct
 from musicgram import InputError, LimitError, Note, Score, read_score
 from musicgram.kit import PathLike, ScoreSource, check_output, located, write_file
 from musicgram_protovoices.documents import json_bytes, read_json, shaped
-from musicgram_protovoices.operations import Edge, Tone, spelled
 from musicgram_protovoices.timing import Meters, Timing, timing_of
+from musicgram_protovoices.tones import Edge, Tone, spelled
 
 MAX_SLICES, MAX_TONES = 10_000, 40
 

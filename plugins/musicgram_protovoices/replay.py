@@ -4,20 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from musicgram_protovoices.operations import (
+from musicgram_protovoices.derivations import (
     Derivation,
-    Edge,
-    Edges,
-    Freeze,
     FreezeOnly,
-    Split,
     SplitOnly,
     SplitRight,
-    Spread,
     Step,
-    Tone,
     TopSlice,
 )
+from musicgram_protovoices.operations import Freeze, Split, Spread
+from musicgram_protovoices.tones import Edge, Edges, Tone
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from musicgram_protovoices.operations import ROOT, Edge, Edges, Freeze, Split, Spread
+from musicgram_protovoices.operations import Freeze, Split, Spread
 from musicgram_protovoices.ornaments import ornament_of
 from musicgram_protovoices.replay import Applied, Transition
+from musicgram_protovoices.tones import ROOT, Edge, Edges
 
 
 def faults(applied: Applied) -> Iterator[str]:

@@ -10,19 +10,12 @@ from math import comb, lgamma, log
 from typing import Any
 
 from musicgram import NotePitch
-from musicgram_protovoices.operations import (
-    Edge,
-    Freeze,
-    FreezeOnly,
-    Split,
-    SplitOnly,
-    SplitRight,
-    Spread,
-    Tone,
-)
+from musicgram_protovoices.derivations import FreezeOnly, SplitOnly, SplitRight
+from musicgram_protovoices.operations import Freeze, Split, Spread
 from musicgram_protovoices.ornaments import Ornament, steps
 from musicgram_protovoices.replay import Applied, Transition
 from musicgram_protovoices.rules import can_freeze, made_edges
+from musicgram_protovoices.tones import Edge, Tone
 
 _NAMES = (
     "singleFreeze", "doubleGoLeft", "doubleLeftFreeze", "doubleRightSplit", "elaborateRegular",

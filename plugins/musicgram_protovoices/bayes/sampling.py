@@ -15,10 +15,21 @@ from msgspec.structs import replace
 from musicgram import LimitError, NotePitch
 from musicgram_protovoices import operations as op
 from musicgram_protovoices.bayes.choices import can_pass
-from musicgram_protovoices.operations import Edge, Tone, spelled
+from musicgram_protovoices.derivations import (
+    Derivation,
+    FreezeLeft,
+    FreezeOnly,
+    SplitLeft,
+    SplitOnly,
+    SplitRight,
+    SpreadFirst,
+    Step,
+    rooted,
+)
 from musicgram_protovoices.ornaments import ornament_of, steps
 from musicgram_protovoices.replay import Transition, replay, tops
 from musicgram_protovoices.rules import can_freeze, faults, made_edges
+from musicgram_protovoices.tones import Edge, Edges, Tone, spelled
 
 _WORK, _REDRAWS, _THICKEST = 100_000, 30, 8
 _SPELLABLE = range(-15, 20)  # from F double flat to B double sharp
@@ -26,17 +37,17 @@ _SPELLABLE = range(-15, 20)  # from F double flat to B double sharp
 
 def sample(
     posteriors: Mapping[str, Sequence[int]], seed: int, shortest: int, longest: int
-) -> op.Derivation:
+) -> Derivation:
     """Return a valid derivation whose piece has from `shortest` to `longest` slices."""
     random, work = Random(seed), 0
     while work < _WORK and shortest <= longest:
         process = _Process(posteriors, random)
-        waiting, done, slices = tops(op.rooted((), 0, 1)), list[op.Step](), 0
+        waiting, done, slices = tops(rooted((), 0, 1)), list[Step](), 0
         while waiting and slices <= longest and (step := process.valid_step(waiting, done)):
             done += (applied.step for applied in replay(waiting, [step]))
             slices += not isinstance(step.value, op.Freeze)
         if not waiting and max(shortest, 1) <= slices <= longest:
-            return op.rooted(tuple(done), 0, 1)
+            return rooted(tuple(done), 0, 1)
         work += process.draws
     raise LimitError(f"no piece of {shortest} to {longest} slices came up. Allow shorter ones.")
 
@@ -55,26 +66,26 @@ class _Process:
         }
         self._shares = {name: [one / sum(own) for one in own] for name, own in shares.items()}
 
-    def valid_step(self, waiting: list[Transition], done: list[op.Step]) -> op.Step | None:
+    def valid_step(self, waiting: list[Transition], done: list[Step]) -> Step | None:
         """Draw the next step, or None if none that is valid comes up."""
-        after_right = bool(done) and isinstance(done[-1], op.SplitRight)
+        after_right = bool(done) and isinstance(done[-1], SplitRight)
         if len(waiting) == 1:
             freezes = can_freeze(waiting[0].edges) and self._flip("singleFreeze")
-            kind: Any = op.FreezeOnly if freezes else op.SplitOnly
+            kind: Any = FreezeOnly if freezes else SplitOnly
         elif not after_right and self._flip("doubleGoLeft"):
             freezes = can_freeze(waiting[-1].edges) and self._flip("doubleLeftFreeze")
-            kind = op.FreezeLeft if freezes else op.SplitLeft
+            kind = FreezeLeft if freezes else SplitLeft
         else:
             freezes, kind = (
                 False,
-                op.SplitRight if self._flip("doubleRightSplit") else op.SpreadFirst,
+                SplitRight if self._flip("doubleRightSplit") else SpreadFirst,
             )
-        parent = waiting[-2 if kind is op.SplitRight else -1]
+        parent = waiting[-2 if kind is SplitRight else -1]
         for _ in range(_REDRAWS):
             self.draws += 1
             try:
-                draw = self._spread if kind is op.SpreadFirst else self._split
-                step: op.Step = kind(self._freeze(parent) if freezes else draw(parent))
+                draw = self._spread if kind is SpreadFirst else self._split
+                step: Step = kind(self._freeze(parent) if freezes else draw(parent))
             except _Impossible:
                 continue
             applied = next(replay(waiting[-2:], [step]))
@@ -198,5 +209,5 @@ class _Process:
         rights = [tone for share in shares for tone in share.copies().right]
         same = [Edge(a, b) for a, b in product(lefts, rights) if a.fifths == b.fifths]
         regular = tuple(edge for edge in same if self._flip("horiRepetitionEdge"))
-        edges = op.Edges(regular, self._new_passing("newPassingMid", lefts, rights))
+        edges = Edges(regular, self._new_passing("newPassingMid", lefts, rights))
         return op.Spread(tuple(shares), edges, op.SpreadIds(*(next(self._ids) for _ in range(5))))

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from musicgram_protovoices.operations import Edge
 from musicgram_protovoices.parser.chords import TRIADS, WIDTH, bits_of
 from musicgram_protovoices.parser.surface import Surface
+from musicgram_protovoices.tones import Edge
 
 type Pair = tuple[int, int]
 

@@ -10,10 +10,21 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from musicgram_protovoices import operations as op
-from musicgram_protovoices.operations import Edge, Edges, Tone
+from musicgram_protovoices.derivations import (
+    Derivation,
+    FreezeLeft,
+    FreezeOnly,
+    SplitLeft,
+    SplitOnly,
+    SplitRight,
+    SpreadFirst,
+    Step,
+    rooted,
+)
 from musicgram_protovoices.parser.nodes import Gap, Node, Pair, Reducer, Unsplit
 from musicgram_protovoices.parser.readings import Reading
 from musicgram_protovoices.parser.search import Made
+from musicgram_protovoices.tones import ROOT, Edge, Edges, Tone
 
 
 @dataclass(eq=False)
@@ -66,13 +77,13 @@ class _Open(NamedTuple):
     right: _Slice
 
 
-def derivation_of(reducer: Reducer, done: Sequence[Made]) -> op.Derivation:
+def derivation_of(reducer: Reducer, done: Sequence[Made]) -> Derivation:
     """Return the derivation that undoes moves which leave one slice."""
     writer = _Writer(reducer)
     root = writer.tree(done)
     start, stop = _Slice(0, []), _Slice(reducer.surface.size + 1, [])
     steps = tuple(writer.steps(_Open(root.id, start, root, stop)))
-    return op.rooted(steps, root.id, stop.id)
+    return rooted(steps, root.id, stop.id)
 
 
 class _Writer:
@@ -104,24 +115,24 @@ class _Writer:
         ((here, top),) = slices.items()
         return _Between(next(self._ids), Gap(), (), (gaps[here], top, gaps[-1]))
 
-    def steps(self, root: _Open) -> Iterator[op.Step]:
+    def steps(self, root: _Open) -> Iterator[Step]:
         """Yield the steps in leftmost order."""
         waiting = [root]
         while waiting:
             first = waiting.pop()
             if first.between.split:
-                kind = op.SplitLeft if waiting else op.SplitOnly
+                kind = SplitLeft if waiting else SplitOnly
                 yield kind(self._split(first, waiting))
             elif not first.right.spread:
                 left = first.left.node
                 time = self._surface.piece.slices[left.first].time if left else ""
                 ties = _edges(first.left, sorted(first.between.ties.regular), first.right)
-                yield (op.FreezeLeft if waiting else op.FreezeOnly)(op.Freeze(ties, time))
+                yield (FreezeLeft if waiting else FreezeOnly)(op.Freeze(ties, time))
             elif (second := waiting.pop()).between.split:
-                yield op.SplitRight(self._split(second, waiting))
+                yield SplitRight(self._split(second, waiting))
                 waiting.append(first)
             else:
-                yield op.SpreadFirst(self._spread(first, second, waiting))
+                yield SpreadFirst(self._spread(first, second, waiting))
 
     def _split(self, parent: _Open, waiting: list[_Open]) -> op.Split:
         assert parent.between.split
@@ -142,7 +153,7 @@ class _Writer:
             if right:
                 (unfinished if kind == "PassingLeft" else made).update([(child.last, right.first)])
         if not readings:
-            groups[0][op.ROOT] = [op.Child(tone, "RootNote") for tone in middle.tones]
+            groups[0][ROOT] = [op.Child(tone, "RootNote") for tone in middle.tones]
         halves = [
             _Open(before.id, parent.left, before, middle),
             _Open(after.id, middle, after, parent.right),

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from musicgram import InputError
 from musicgram_protovoices.links import Reach, reaches
-from musicgram_protovoices.operations import Split, Spread, Tone
+from musicgram_protovoices.operations import Split, Spread
 from musicgram_protovoices.replay import Slice
+from musicgram_protovoices.tones import Tone
 lazy from musicgram_protovoices.analysis import Analysis
 
 

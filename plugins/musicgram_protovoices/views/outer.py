@@ -6,8 +6,8 @@ Two lines hang it from the slices between which a split put it, so higher is mor
 from collections.abc import Sequence
 
 from musicgram.kit import FAINT, INK, Drawing, Label, Line, Part, tint
-from musicgram_protovoices.operations import spelled
 from musicgram_protovoices.replay import Slice
+from musicgram_protovoices.tones import spelled
 from musicgram_protovoices.views.levels import Levels, Standing
 from musicgram_protovoices.views.staff import System, holding
 

@@ -8,7 +8,7 @@ from music21 import corpus
 
 import musicgram as mg
 import musicgram_protovoices as pv
-from musicgram_protovoices.operations import Edge, Tone, spelled
+from musicgram_protovoices.tones import Edge, Tone, spelled
 from protovoice_pieces import SUSPENSION, piece, pieces, surface
 
 
