@@ -1,7 +1,7 @@
 """Finkensiep's protovoice model of polyphony, with a parser for whole pieces."""
 
 from musicgram import Register, hookimpl
-lazy from musicgram_protovoices.analysis import Analysis, Verdict, check, read_analysis
+lazy from musicgram_protovoices.analysis import Analysis, check, read_analysis
 lazy from musicgram_protovoices.bayes.model import BayesModel, leave_one_out
 lazy from musicgram_protovoices.chart.parsing import count, parse
 lazy from musicgram_protovoices.chart.restrictions import Restriction
@@ -9,6 +9,7 @@ lazy from musicgram_protovoices.evaluation import Evaluation, evaluate
 lazy from musicgram_protovoices.links import baseline_links, link_f1
 lazy from musicgram_protovoices.parser.model import ParserModel, analyze
 lazy from musicgram_protovoices.piece import Piece, read_piece
+lazy from musicgram_protovoices.verdicts import Verdict
 
 __all__ = [
     "Analysis", "BayesModel", "Evaluation", "ParserModel", "Piece", "Restriction", "Verdict",

@@ -1,10 +1,10 @@
 """An analysis: a derivation of a piece, and all that follows from it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Self
 
 import msgspec
 lazy from matplotlib.axes import Axes
@@ -16,10 +16,10 @@ from musicgram_protovoices.derivations import Derivation
 from musicgram_protovoices.documents import read_json, shaped
 from musicgram_protovoices.links import Link, links_of
 from musicgram_protovoices.operations import Freeze
+from musicgram_protovoices.ornaments import Ornament
 from musicgram_protovoices.piece import MAX_SLICES, Moment, Piece, title_of
 from musicgram_protovoices.replay import Applied, replay, tops
-from musicgram_protovoices.rules import faults, loose_ends
-from musicgram_protovoices.tones import ROOT, Edges
+from musicgram_protovoices.verdicts import Verdict, verdict_of
 lazy from musicgram.kit import draw_on, inline_svg
 lazy from musicgram_protovoices.views.files import file_bytes
 lazy from musicgram_protovoices.views.graph import note_graph
@@ -41,23 +41,6 @@ class _About(_Version):
     title: str = ""
     meters: tuple[tuple[int, _Count, _Count], ...] = ()
     signature: Annotated[int, msgspec.Meta(ge=-21, le=21)] | None = None
-
-
-class Verdict(NamedTuple):
-    """Whether an analysis keeps the rules and reaches from a root to the surface.
-
-    Attributes
-    ----------
-    step
-        The first step that is wrong, from 0.
-    fault
-        In words, what is wrong or missing.
-    """
-
-    valid: bool
-    complete: bool
-    step: int | None = None
-    fault: str | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,22 +77,7 @@ class Analysis:
     @cached_property
     def verdict(self) -> Verdict:
         """What `check` says of it."""
-        (steps, left_open), written = self._replayed, self.derivation.derivation
-        first = tops(self.derivation)
-        rooted = len(first) == 1 and first[0].edges == Edges((ROOT,))
-        complete = rooted and not left_open and len(steps) > 1
-        for cause in self._top_faults():
-            return Verdict(False, False, None, f"at the top, {cause}")
-        for number, applied in enumerate(steps):
-            for cause in faults(applied):
-                return Verdict(False, complete, number, f"{self._place(number)}: {cause}")
-        if len(steps) < len(written):
-            cause = f"it does not fit the open transitions, of which there are {left_open}"
-            return Verdict(False, False, len(steps), f"{self._place(len(steps))}: {cause}")
-        if left_open:
-            return Verdict(True, False, None, f"it ends with {left_open} open transitions")
-        cause = f"{len(first) - 1} slices are not reduced to a root"
-        return Verdict(True, complete, None, None if complete else cause)
+        return verdict_of(self.derivation, *self._replayed)
 
     @cached_property
     def piece(self) -> Piece:
@@ -126,9 +94,14 @@ class Analysis:
             return Piece(tuple(moments[1:]), self.title, self.source, about.meters, about.signature)
 
     @cached_property
+    def ornaments(self) -> list[tuple[Link, Ornament | None]]:
+        """Each link with the ornament that its child is, once for each split that makes it."""
+        return list(links_of(self.steps, self.piece))
+
+    @cached_property
     def links(self) -> frozenset[Link]:
         """Its pairs (child, parent) of notes, which are the nodes of `graph`."""
-        return frozenset(link for link, _ in links_of(self.steps, self.piece))
+        return frozenset(link for link, _ in self.ornaments)
 
     @cached_property
     def graph(self) -> DiGraph[int]:
@@ -152,22 +125,6 @@ class Analysis:
         """Write the format that the extension names. MusicXML holds one `level` of reduction."""
         check_output(path, *filter(None, [self.source]))
         return write_file(path, file_bytes(self, path, level))
-
-    def _top_faults(self) -> Iterator[str]:
-        derivation = self.derivation
-        ends = [derivation.start.notes, *(one.rslice.notes for one in derivation.top_segments)]
-        inner = [own for own in ends[1:-1] if own and not isinstance(own, str)]
-        if ends != ["start", *inner, "stop"]:
-            yield "the slices do not lead from the start through notes to the stop"
-        for transition in tops(derivation):
-            yield from loose_ends(transition)
-
-    def _place(self, number: int) -> str:
-        """Name a step, and the last slice that is on the surface by then."""
-        written = self.derivation.derivation
-        times = [s.value.prev_time for s in written[: number + 1] if isinstance(s.value, Freeze)]
-        after = f", after {times[-1][:20]}" if times and times[-1] else ""
-        return f"step {number + 1} ({written[number].__struct_config__.tag}{after})"
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.title!r}: {len(self.derivation.derivation)} steps>"
@@ -213,10 +170,10 @@ def read_valid(source: AnalysisSource, *, complete: bool) -> Analysis:
 
 def analysis_files(sources: PathLike | Iterable[AnalysisSource]) -> list[AnalysisSource]:
     """List analyses, with each folder replaced by the ``.analysis.json`` files in and below it."""
+    if isinstance(sources, str) or not isinstance(sources, Iterable):
+        sources = [sources]
     found: list[AnalysisSource] = []
-    for source in (
-        sources if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
-    ):
+    for source in sources:
         if isinstance(source, Analysis) or not Path(source).is_dir():
             found.append(source)
             continue
@@ -227,3 +184,10 @@ def analysis_files(sources: PathLike | Iterable[AnalysisSource]) -> list[Analysi
             raise InputError("this folder has no .analysis.json. Name another.", str(source))
         found += names
     return found
+
+
+def read_all_valid(
+    sources: PathLike | Iterable[AnalysisSource], *, complete: bool
+) -> list[Analysis]:
+    """Read some analyses, or folders of them, as `read_valid` does."""
+    return [read_valid(one, complete=complete) for one in analysis_files(sources)]

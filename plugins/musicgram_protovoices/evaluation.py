@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from musicgram import ModelError
 from musicgram.kit import PathLike
-from musicgram_protovoices.analysis import Analysis, AnalysisSource, analysis_files, read_valid
+from musicgram_protovoices.analysis import (
+    Analysis,
+    AnalysisSource,
+    read_all_valid,
+)
 from musicgram_protovoices.links import baseline_links, link_f1
 from musicgram_protovoices.parser.lessons import Lesson
 from musicgram_protovoices.parser.model import ParserModel, analyze
@@ -40,7 +44,7 @@ def evaluate(
     model
         Score this model as it is, or ``"random"``. It must have seen none of the pieces.
     """
-    read = [read_valid(one, complete=False) for one in analysis_files(analyses)]
+    read = read_all_valid(analyses, complete=False)
     tests = [analysis for analysis in read if analysis.verdict.complete]
     if not tests:
         raise ModelError("none of the analyses is complete, so there is nothing to score against.")

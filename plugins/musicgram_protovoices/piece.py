@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
@@ -177,8 +177,8 @@ def _sliced(score: Score) -> Piece:
         before = tones
     meters = {numbers[bar.onset]: bar.meter for bar in reversed(score.measures)}
     changes = [(n, *meter) for n, meter in sorted(meters.items()) if meters.get(n - 1) != meter]
-    piece = Piece(tuple(moments), score.title, score.source, tuple(changes))
-    return replace(piece, signature=score.measures[0].signature)
+    signature = score.measures[0].signature
+    return Piece(tuple(moments), score.title, score.source, tuple(changes), signature)
 
 
 def _soundings(notes: Sequence[Note]) -> Iterator[tuple[Fraction, list[Note]]]:

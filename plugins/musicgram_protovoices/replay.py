@@ -71,6 +71,16 @@ def replay(waiting: list[Transition], steps: Iterable[Step]) -> Iterator[Applied
         yield applied
 
 
+def owners(steps: Iterable[Applied]) -> dict[Slice, Slice]:
+    """For each slice that a spread makes, return the first slice from which it is spread."""
+    found: dict[Slice, Slice] = {}
+    for step, parents, children in steps:
+        if isinstance(step.value, Spread):
+            whole = parents[0].right
+            found[children[1].left] = found[children[1].right] = found.get(whole, whole)
+    return found
+
+
 def _slice(top: TopSlice) -> Slice:
     return Slice(() if isinstance(top.notes, str) else top.notes)
 

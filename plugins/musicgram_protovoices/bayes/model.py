@@ -8,7 +8,12 @@ from typing import Annotated, Self
 from msgspec import Meta, Struct
 
 from musicgram.kit import PathLike, open_state, save_state
-from musicgram_protovoices.analysis import Analysis, AnalysisSource, analysis_files, read_valid
+from musicgram_protovoices.analysis import (
+    Analysis,
+    AnalysisSource,
+    read_all_valid,
+    read_valid,
+)
 from musicgram_protovoices.bayes.choices import PARAMETERS, Choices
 lazy from musicgram_protovoices.bayes.sampling import sample
 
@@ -42,7 +47,7 @@ class BayesModel:
     @classmethod
     def train(cls, analyses: PathLike | Iterable[AnalysisSource]) -> Self:
         """Return the posterior after some complete analyses, or a folder of them."""
-        read = [read_valid(one, complete=True) for one in analysis_files(analyses)]
+        read = read_all_valid(analyses, complete=True)
         model = cls(seen=[analysis.piece.fingerprint for analysis in read])
         for analysis in read:
             model._add(Choices(analysis.steps), 1)
@@ -85,7 +90,7 @@ class BayesModel:
 
 def leave_one_out(analyses: PathLike | Iterable[AnalysisSource]) -> list[float]:
     """List the log-probability of each analysis, after training on those of all other pieces."""
-    read = [read_valid(one, complete=True) for one in analysis_files(analyses)]
+    read = read_all_valid(analyses, complete=True)
     choices = [(one.piece.fingerprint, Choices(one.steps)) for one in read]
     model, found = BayesModel.train(read), []
     for piece, own in choices:

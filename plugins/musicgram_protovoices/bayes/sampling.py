@@ -76,10 +76,8 @@ class _Process:
             freezes = can_freeze(waiting[-1].edges) and self._flip("doubleLeftFreeze")
             kind = FreezeLeft if freezes else SplitLeft
         else:
-            freezes, kind = (
-                False,
-                SplitRight if self._flip("doubleRightSplit") else SpreadFirst,
-            )
+            freezes = False
+            kind = SplitRight if self._flip("doubleRightSplit") else SpreadFirst
         parent = waiting[-2 if kind is SplitRight else -1]
         for _ in range(_REDRAWS):
             self.draws += 1

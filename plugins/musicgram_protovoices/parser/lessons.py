@@ -13,13 +13,13 @@ import numpy as np
 
 from musicgram_protovoices.analysis import Analysis
 from musicgram_protovoices.links import Copy, reaches
-from musicgram_protovoices.operations import Freeze, Split, Spread
+from musicgram_protovoices.operations import Freeze, Split
 from musicgram_protovoices.parser.nodes import Move, Reducer, Unsplit
 from musicgram_protovoices.parser.pairs import Column, Pairs, Table
 from musicgram_protovoices.parser.readings import Reader, Reading
 from musicgram_protovoices.parser.search import Made, best_first
 from musicgram_protovoices.parser.surface import Surface
-from musicgram_protovoices.replay import Slice
+from musicgram_protovoices.replay import Slice, owners
 
 _WALKS = 6
 
@@ -78,7 +78,7 @@ class Lesson:
     def _study(self) -> list[Slice]:
         """Note what each split explains, and return the owners."""
         steps, numbers = self.analysis.steps, self.reducer.surface.numbers
-        reach, owner, frozen = reaches(steps), dict[Slice, Slice](), []
+        reach, owner, frozen = reaches(steps), owners(steps), []
 
         def number(copy: Copy) -> int:
             return numbers[copy.position][copy.tone]
@@ -87,8 +87,6 @@ class Lesson:
             before, _, after = parents[0]
             if isinstance(step.value, Freeze):
                 frozen.append(owner.get(after, after))
-            elif isinstance(step.value, Spread):
-                owner[children[1].left] = owner[children[1].right] = owner.get(after, after)
             elif isinstance(step.value, Split):
                 middle = children[0].right
                 first, second = (owner.get(s, s) if s.tones else None for s in (before, after))
@@ -102,16 +100,16 @@ class Lesson:
 
     def _is_settled(self, move: Move) -> bool:
         nodes = [move.middle] if isinstance(move, Unsplit) else [move.left, move.right]
-        owners = [self._owners[node.first] for node in nodes]
-        unfinished = any(n.slices < self._sizes[o] for n, o in zip(nodes, owners, strict=True))
-        return unfinished or any(owner in self._between for owner in owners)
+        owning = [self._owners[node.first] for node in nodes]
+        unfinished = any(n.slices < self._sizes[o] for n, o in zip(nodes, owning, strict=True))
+        return unfinished or any(owner in self._between for owner in owning)
 
     def _is_right(self, move: Move) -> bool:
-        owners, position = self._owners, self.reducer.surface.position
+        owner_at, position = self._owners, self.reducer.surface.position
         if not isinstance(move, Unsplit):
-            return owners[move.left.first] is owners[move.right.first]
-        owner, beside = owners[move.middle.first], (move.left, move.right)
-        around = tuple(node and owners[node.first] for node in beside)
+            return owner_at[move.left.first] is owner_at[move.right.first]
+        owner, beside = owner_at[move.middle.first], (move.left, move.right)
+        around = tuple(node and owner_at[node.first] for node in beside)
         if move.middle.slices < self._sizes[owner] or self._between.get(owner) != around:
             return False
         return all(

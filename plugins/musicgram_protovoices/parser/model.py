@@ -7,7 +7,11 @@ from typing import Self
 
 from musicgram import ModelError
 from musicgram.kit import PathLike, ScoreSource, open_state, save_state
-from musicgram_protovoices.analysis import Analysis, AnalysisSource, analysis_files, read_valid
+from musicgram_protovoices.analysis import (
+    Analysis,
+    AnalysisSource,
+    read_all_valid,
+)
 from musicgram_protovoices.parser.greedy import random_moves
 from musicgram_protovoices.parser.lessons import Lesson
 from musicgram_protovoices.parser.nodes import Reducer
@@ -30,9 +34,7 @@ class ParserModel:
     @classmethod
     def train(cls, analyses: PathLike | Iterable[AnalysisSource], *, seed: int = 0) -> Self:
         """Learn from analyses, which may be unfinished but must be valid."""
-        lessons = [
-            Lesson(read_valid(analysis, complete=False)) for analysis in analysis_files(analyses)
-        ]
+        lessons = [Lesson(analysis) for analysis in read_all_valid(analyses, complete=False)]
         if not lessons:
             raise ModelError("there is nothing to learn from. Name some analyses.")
         return cls(fit(lessons, seed))

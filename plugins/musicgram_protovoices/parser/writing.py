@@ -138,6 +138,7 @@ class _Writer:
         assert parent.between.split
         (before, middle, after), readings = parent.between.split, parent.between.readings
         lefts, rights, tones = parent.left.by("last"), parent.right.by("first"), middle.by("first")
+        # By parent: on regular edges, on passing edges, from the left, and from the right.
         groups: list[dict[Any, list[Any]]] = [defaultdict(list) for _ in range(4)]
         made, unfinished = set[Pair](), Counter[Pair]()
         for left, child, right, kind, *_ in readings:

@@ -2,7 +2,6 @@
 
 import networkx as nx
 
-from musicgram_protovoices.links import links_of
 lazy from musicgram_protovoices.analysis import Analysis
 lazy from musicgram_protovoices.views.text import note_records
 
@@ -11,6 +10,6 @@ def note_graph(analysis: Analysis) -> nx.DiGraph[int]:
     """Return the notes, with the fields that ``--json`` gives them, and the links as arcs."""
     graph: nx.DiGraph[int] = nx.DiGraph(title=analysis.title)
     graph.add_nodes_from(enumerate(note_records(analysis)))
-    for link, kind in links_of(analysis.steps, analysis.piece):
+    for link, kind in analysis.ornaments:
         graph.add_edge(*link, ornament=kind or "")
     return graph

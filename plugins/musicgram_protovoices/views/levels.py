@@ -7,7 +7,7 @@ from typing import NamedTuple
 from musicgram import InputError
 from musicgram_protovoices.links import Reach, reaches
 from musicgram_protovoices.operations import Split, Spread
-from musicgram_protovoices.replay import Slice
+from musicgram_protovoices.replay import Slice, owners
 from musicgram_protovoices.tones import Tone
 lazy from musicgram_protovoices.analysis import Analysis
 
@@ -39,7 +39,7 @@ class Levels:
         formed, used = defaultdict[Slice, int](int), defaultdict[Slice, int](int)
         gone: dict[Slice, int] = {}
         self.parents: dict[Slice, tuple[Slice, Slice]] = {}
-        self.owner: dict[Slice, Slice] = {}
+        self.owner = owners(analysis.steps)
         positions = {own: [i] for i, own in enumerate(list(reach)[: len(analysis.piece.slices)])}
         for step, parents, children in reversed(analysis.steps):
             left, _, right = parents[0]
@@ -54,10 +54,6 @@ class Levels:
                 gone[middle] = 1 + max(used[middle], *(formed[s] for s in (left, middle, right)))
                 for own in (left, right):
                     used[own] = max(used[own], gone[middle])
-        for step, parents, children in analysis.steps:
-            if isinstance(step.value, Spread):
-                whole = self.owner.get(parents[0].right, parents[0].right)
-                self.owner[children[1].left] = self.owner[children[1].right] = whole
         self._count = 1 + max(gone.values(), default=0)
         self.slices = {
             own: Standing(reach[own], positions[own], formed[own], gone.get(own, self._count))

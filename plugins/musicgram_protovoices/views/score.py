@@ -9,9 +9,10 @@ from music21 import chord, clef, key, layout, metadata, meter, note, stream, tie
 from musicgram import NotePitch, OutputError
 from musicgram.kit import exported, printable
 from musicgram_protovoices.piece import Piece
+from musicgram_protovoices.views.clefs import MIDDLE_C, clefs_for
 from musicgram_protovoices.views.levels import Standing
 
-_MIDDLE_C, _FINEST = 28, 96
+_FINEST = 96
 
 
 class _Stretch(NamedTuple):
@@ -36,23 +37,18 @@ def to_musicxml(piece: Piece, level: Sequence[Standing]) -> bytes:
 def to_stream(piece: Piece, level: Sequence[Standing]) -> stream.Score:
     """Return a level on one staff, or on two if the piece needs both."""
     steps = [tone.height.step for moment in piece.slices for tone in moment.tones]
-    staves = [("G2", range(_MIDDLE_C, 99)), ("F4", range(-99, _MIDDLE_C))]
-    if min(steps) >= _MIDDLE_C - 3 or max(steps) <= _MIDDLE_C + 4:
-        staves = [(staves[min(steps) < _MIDDLE_C - 3][0], range(-99, 99))]
+    clefs = clefs_for(steps)
+    registers = [range(MIDDLE_C, 99), range(-99, MIDDLE_C)] if len(clefs) > 1 else [range(-99, 99)]
+    sharps = max(-7, min(7, piece.signature or 0))
     score, bars = stream.Score(), list(_bars(piece, level))
     score.metadata = metadata.Metadata(title=printable(piece.title), composer="")
-    for sign, register in staves:
+    for sign, register in zip(clefs, registers, strict=True):
         part, before = stream.PartStaff(), None
         chords = iter(_chords(piece, level, [one.slice for *_, own in bars for one in own]))
         for number, signature, stretches in bars:
             measure = stream.Measure(number=number)
             if before is None:
-                measure.append(
-                    [
-                        clef.clefFromString(sign),
-                        key.KeySignature(max(-7, min(7, piece.signature or 0))),
-                    ]
-                )
+                measure.append([clef.clefFromString(sign), key.KeySignature(sharps)])
                 measure.paddingLeft = float(piece.timing[0].offset * 4 / signature[1])
             if signature != before:
                 measure.append(meter.TimeSignature("{}/{}".format(*(before := signature))))
@@ -67,7 +63,7 @@ def to_stream(piece: Piece, level: Sequence[Standing]) -> stream.Score:
             measure.append([_event(heads, beats * 4 / signature[1]) for heads, beats in events])
             part.append(measure)
         score.insert(0, part)
-    if len(staves) > 1:
+    if len(clefs) > 1:
         score.insert(0, layout.StaffGroup(list(score.parts), symbol="brace", barTogether=True))
     return score
 

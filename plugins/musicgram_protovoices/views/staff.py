@@ -11,6 +11,7 @@ lazy from networkx import DiGraph
 from musicgram import NotePitch
 from musicgram.kit import BLUE, FAINT, INK, MARGIN, ORANGE, RULE, Drawing, Label, Line, Part
 from musicgram_protovoices.piece import Piece
+from musicgram_protovoices.views.clefs import MIDDLE_C, clefs_for
 
 LEFT, WIDTH = MARGIN + 24, 512.0
 
@@ -68,8 +69,7 @@ class Staff:
         self._graph, self._bars = graph, [timing.bar for timing in piece.timing]
         self._pitch = {note: NotePitch.parse(own["pitch"]) for note, own in graph.nodes.items()}
         steps = [pitch.step for pitch in self._pitch.values()]
-        self._staves = [_TREBLE] if min(steps) >= 25 else [_BASS] * (max(steps) <= 32)
-        self._staves = self._staves or [_TREBLE, _BASS]
+        self._staves = [_TREBLE if clef == "G2" else _BASS for clef in clefs_for(steps)]
 
     def drawings(self, systems: Sequence[System]) -> list[Drawing]:
         """Return each system's staff."""
@@ -120,7 +120,7 @@ class Staff:
         part, drawing = Part("chord", (own["first"], own["first"] + 1)), Drawing()
         low, high = self._staves[-1][0], self._staves[0][-1]
         ledgers = [*range(low - 2, pitch.step - 1, -2), *range(high + 2, pitch.step + 1, 2)]
-        for step in ledgers + [28] * (pitch.step == 28 and len(self._staves) > 1):
+        for step in ledgers + [MIDDLE_C] * (pitch.step == MIDDLE_C and len(self._staves) > 1):
             drawing.lines.append(
                 Line([(x - 7, -_STEP * step), (x + aside + 7, -_STEP * step)], RULE, 0.6)
             )
@@ -138,7 +138,8 @@ class Staff:
         earlier, later = sorted((child, parent))
         end = nodes[later]["first"]
         start = min(nodes[earlier]["last"], end - 1)
-        bow = min(14, 3 * (end - start - 1) ** 0.5) * (1 if self._pitch[child].step >= 28 else -1)
+        way = 1 if self._pitch[child].step >= MIDDLE_C else -1
+        bow = way * min(14, 3 * (end - start - 1) ** 0.5)
         first, last = self._y(earlier), self._y(later)
         shares = np.linspace(0, 1, 13 if bow else 2).tolist()
         curve = [

@@ -4,7 +4,6 @@ from collections import defaultdict
 from typing import Any
 
 from musicgram.kit import columns
-from musicgram_protovoices.links import links_of
 lazy from musicgram_protovoices.analysis import Analysis
 
 _WORDS = {
@@ -32,7 +31,7 @@ def note_records(analysis: Analysis) -> list[dict[str, Any]]:
 
 def record(analysis: Analysis) -> dict[str, Any]:
     """Return what ``--json`` prints."""
-    links = dict(links_of(analysis.steps, analysis.piece))
+    links = dict(analysis.ornaments)
     return {
         "source": analysis.source,
         "title": analysis.title,
@@ -46,7 +45,7 @@ def record(analysis: Analysis) -> dict[str, Any]:
 def summary(analysis: Analysis) -> str:
     """Return a heading, a row for each ornament, and the top of the reduction."""
     notes, parents = note_records(analysis), defaultdict[tuple[int, str], set[int]](set)
-    for (child, parent), kind in links_of(analysis.steps, analysis.piece):
+    for (child, parent), kind in analysis.ornaments:
         words = "passing note" if "Passing" in str(kind) else _WORDS.get(str(kind), "repeat")
         parents[child, words].add(parent)
 
