@@ -37,9 +37,11 @@ def register_models(register: Register) -> None:
 @hookimpl
 def register_importers(register: Register) -> None:
     # The last is asked first whether it recognises a file, so the surest signs come last.
-    texts = "text", "table", "chordpro", "abc", "humdrum", "ireal", "qtree"
-    for name in (*texts, "treebank", "musicxml", "saved"):
-        register(name, f"musicgram.importers.{name}:IMPORTER")
+    for module in (
+        *("sheets.text", "sheets.table", "sheets.chordpro", "sheets.abc", "sheets.humdrum"),
+        *("sheets.ireal", "trees.qtree", "trees.treebank", "sheets.musicxml", "trees.saved"),
+    ):
+        register(module.partition(".")[2], f"musicgram.importers.{module}:IMPORTER")
 
 
 @hookimpl
@@ -49,7 +51,7 @@ def register_exporters(register: Register) -> None:
     register("txt", "musicgram.rendering.terminal:to_txt")
     register("html", "musicgram.report.tune:to_html")
     for name, exporter in {
-        "json": "trees:to_saved",
+        "json": "saved:to_saved",
         "musicxml": "musicxml:to_musicxml",
         "xml": "musicxml:to_musicxml",
         "mxl": "musicxml:to_mxl",

@@ -4,20 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from musicgram_protovoices.operations import (
+from musicgram_protovoices.derivations import (
     Derivation,
-    Edge,
-    Edges,
-    Freeze,
     FreezeOnly,
-    Split,
     SplitOnly,
     SplitRight,
-    Spread,
     Step,
-    Tone,
     TopSlice,
 )
+from musicgram_protovoices.operations import Freeze, Split, Spread
+from musicgram_protovoices.tones import Edge, Edges, Tone
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -73,6 +69,16 @@ def replay(waiting: list[Transition], steps: Iterable[Step]) -> Iterator[Applied
         if isinstance(step, SplitRight):
             waiting.append(first)
         yield applied
+
+
+def owners(steps: Iterable[Applied]) -> dict[Slice, Slice]:
+    """For each slice that a spread makes, return the first slice from which it is spread."""
+    found: dict[Slice, Slice] = {}
+    for step, parents, children in steps:
+        if isinstance(step.value, Spread):
+            whole = parents[0].right
+            found[children[1].left] = found[children[1].right] = found.get(whole, whole)
+    return found
 
 
 def _slice(top: TopSlice) -> Slice:
