@@ -8,7 +8,7 @@ import sys
 
 import musicgram
 from musicgram.files import write_file
-from musicgram.learning.choices import learn_weights
+from musicgram.learning.keys_and_endings import learn_weights
 from musicgram.music.choices import WEIGHTS
 
 

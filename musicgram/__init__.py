@@ -21,6 +21,7 @@ lazy from musicgram.errors import (
 )
 lazy from musicgram.evaluation.bootstrap import paired_bootstrap
 lazy from musicgram.evaluation.experiment import Evaluation, evaluate
+lazy from musicgram.evaluation.league import League, evaluate_all
 lazy from musicgram.evaluation.metrics import dependency_accuracy, tree_accuracy
 lazy from musicgram.evaluation.trial import Trial
 lazy from musicgram.exporters.base import Joinable
@@ -35,7 +36,6 @@ lazy from musicgram.importers.corpora import read_corpus
 lazy from musicgram.importers.notes.notation import read_score, read_scores
 lazy from musicgram.importers.sheets.text import read_chords
 lazy from musicgram.importers.sources import read, read_all, readings
-lazy from musicgram.league import League, evaluate_all
 lazy from musicgram.learning.factors import Factor
 lazy from musicgram.learning.feature_model import FeatureModel
 lazy from musicgram.learning.features import Feature

@@ -18,7 +18,7 @@ from musicgram.sharing.jobs import Jobs, share_out
 lazy from musicgram.analysis import Analysis
 lazy from musicgram.analyzing import analyze
 lazy from musicgram.learning.library import ModelLike, load_model
-lazy from musicgram.learning.pinning import items_in, pinned
+lazy from musicgram.parsing.charts.engine import items_in, pinned
 
 AHEAD = 9
 """Fewer files than this may hold all the tunes, so they are never left unread."""

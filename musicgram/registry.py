@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from importlib.machinery import ModuleSpec, SourceFileLoader
-from importlib.metadata import entry_points
+from importlib.metadata import distribution, entry_points
 from importlib.util import module_from_spec
 from pathlib import Path
 from pkgutil import resolve_name
@@ -92,10 +92,9 @@ class Registry:
         self._remembered: dict[Hashable, Any] = {}
         self._extra: dict[str, object] = {}
         # Built-in plugins load first, so that it is the newcomer that fails when names clash.
+        own = distribution("musicgram").entry_points
         points = entry_points(group="musicgram")
-        for point in sorted(
-            points, key=lambda p: (not p.dist or p.dist.name != "musicgram", p.name)
-        ):
+        for point in sorted(points, key=lambda point: (point not in own, point.name)):
             self._add(point.name, point.load)
         for plugin in plugins:
             is_file = isinstance(plugin, str | os.PathLike)

@@ -9,7 +9,8 @@ from hypothesis import settings
 from helpers import SHARED, entry
 from musicgram.cli import main
 from musicgram.importers import jht
-from musicgram.parsing import engine, shapes
+from musicgram.parsing.charts import engine
+from musicgram.parsing.planning import shapes
 
 matplotlib.use("agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

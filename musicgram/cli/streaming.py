@@ -22,7 +22,7 @@ from musicgram.registry import Registry
 from musicgram.sharing.interrupts import uninterrupted
 from musicgram.sharing.jobs import Jobs, share_out
 lazy from musicgram.cli.outputs import Export, Outputs
-lazy from musicgram.learning.pinning import pinned
+lazy from musicgram.parsing.charts.engine import pinned
 lazy from musicgram.rendering.records import error_record, json_line
 lazy from musicgram.rendering.terminal import partial_text
 

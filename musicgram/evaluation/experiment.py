@@ -13,9 +13,9 @@ from musicgram.evaluation.trial import Evaluator, Trial
 from musicgram.importers.corpora import read_corpus
 from musicgram.learning.library import CorpusLike, ModelLike, load_model
 from musicgram.learning.model import Model
-from musicgram.learning.pinning import items_in, pinned
 from musicgram.music.sequence import as_written
 from musicgram.music.tune import Tune, fingerprint
+from musicgram.parsing.charts.engine import items_in, pinned
 from musicgram.registry import Registry, installed
 from musicgram.sharing.jobs import Jobs, share_out
 lazy from musicgram.rendering.markup import scores_html

@@ -33,11 +33,11 @@ from musicgram.music.sheet import LeadSheet
 from musicgram.music.tree import Tree
 from musicgram.music.tune import Tune
 from musicgram.parsing.distribution import Question
-from musicgram.parsing.forest import Forest
-from musicgram.parsing.recurrence import Array
-from musicgram.parsing.scored_chart import ScoredChart, parse_scores
-from musicgram.parsing.scores import Scores
-from musicgram.parsing.semirings import Semiring
+from musicgram.parsing.scored.forest import Forest
+from musicgram.parsing.scored.inside import Inside
+from musicgram.parsing.scored.questions import parse_scores
+from musicgram.parsing.scored.scores import Scores
+from musicgram.parsing.semirings import Array, Semiring
 from musicgram.registry import Registry
 lazy from musicgram.sharing.jobs import share_out
 
@@ -118,7 +118,7 @@ class FeatureModel(Model):
             scores, _ = self._scores(to_sequence(sheet))
             # The root's arc bears the normaliser, so that weights are log-probabilities of trees.
             roots = np.diag_indices(len(scores.arcs))
-            scores.arcs[roots] -= ScoredChart(scores).total
+            scores.arcs[roots] -= Inside(scores).total
             return cast(V, parse_scores(scores, semiring))
 
     def log_probability(self, source: Source) -> float:

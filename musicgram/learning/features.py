@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from musicgram.errors import ModelError, PluginError
-from musicgram.parsing.recurrence import Array
+from musicgram.parsing.semirings import Array
 
 _MAX_INPUTS = 30_000
 

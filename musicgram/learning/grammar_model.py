@@ -28,8 +28,8 @@ from musicgram.music.tree import Tree
 from musicgram.music.tune import Tune
 from musicgram.parsing.distribution import DISTRIBUTION, Question
 from musicgram.parsing.generation import Consistency, check_consistency, sample_sequences
-from musicgram.parsing.layouts import of_tree
 from musicgram.parsing.parser import Parser
+from musicgram.parsing.planning.layouts import of_tree
 from musicgram.parsing.semirings import BEST, INSIDE, Semiring
 from musicgram.registry import Registry
 

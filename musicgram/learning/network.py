@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from musicgram.music.tree import Tree
-from musicgram.parsing.recurrence import Array
-from musicgram.parsing.scored_chart import ScoredChart
-from musicgram.parsing.scores import Scores
+from musicgram.parsing.scored.inside import Inside
+from musicgram.parsing.scored.scores import Scores
+from musicgram.parsing.semirings import Array
 lazy from musicgram.sharing.jobs import share_out
 
 SPAN, ARC, LEFT, OPEN = range(4)
@@ -103,7 +103,7 @@ def spans_of(size: int) -> tuple[Array, Array]:
 
 def to_scores(outputs: Array, size: int) -> Scores:
     """Lay out the outputs of all spans as the scores of a tree's parts."""
-    scores, spans = Scores.zeros(size, *outputs.shape[2:]), spans_of(size)
+    scores, spans = Scores.zeros(size), spans_of(size)
     scores.spans[spans], scores.left_heads[spans] = outputs[:, SPAN], outputs[:, LEFT]
     scores.arcs[spans[0][size:] - 1, spans[1][size:] - 1] = outputs[size:, ARC]
     later = np.arange(1, size)
@@ -138,13 +138,10 @@ def fit_network(
 def _fit_member(
     tunes: Sequence[Sequence[Example]], inputs: int, training: Training, seed: int, member: int
 ) -> list[Array]:
-    """All members see the same examples, and take their turns in one stream of random numbers."""
-    rng = np.random.default_rng(seed)
-    members, hidden = training.members, training.hidden
-    weights = [0.02 * rng.standard_normal((members, inputs, hidden or len(_BIAS)), np.float32)]
+    rng, hidden = np.random.default_rng([seed, member]), training.hidden
+    weights = [0.02 * rng.standard_normal((inputs, hidden or len(_BIAS)), np.float32)]
     if hidden:
-        weights.append(0.1 * rng.standard_normal((members, hidden, len(_BIAS)), np.float32))
-    weights = [layer[member].copy() for layer in weights]
+        weights.append(0.1 * rng.standard_normal((hidden, len(_BIAS)), np.float32))
     means, squares = ([np.zeros_like(layer) for layer in weights] for _ in range(2))
     order = np.concatenate([rng.permutation(len(tunes)) for _ in range(training.epochs)])
     batches = np.array_split(order, -(-len(order) // training.batch))
@@ -152,9 +149,7 @@ def _fit_member(
         gradients = [np.zeros_like(layer) for layer in weights]
         for tune in batch.tolist():
             example = tunes[tune][int(rng.integers(len(tunes[tune])))]
-            skip_draws(rng, member * example.codes.size)
             kept = rng.random(example.codes.shape, np.float32) >= training.dropout
-            skip_draws(rng, (members - 1 - member) * example.codes.size)
             add_gradients(gradients, weights, example, kept / np.float32(1 - training.dropout))
         rate = training.rate * min(1, step / 10) * (1 - (step - 1) / len(batches))
         for layer, gradient, mean, square in zip(weights, gradients, means, squares, strict=True):
@@ -163,15 +158,6 @@ def _fit_member(
             layer *= 1 - rate * training.decay
             layer -= rate * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-3)
     return weights
-
-
-def skip_draws(rng: np.random.Generator, count: int) -> None:
-    """Pass over so many draws of 32 bits, of which each step of the generator gives two."""
-    if count:
-        bits: Any = rng.bit_generator
-        steps, odd = divmod(count - bits.state["has_uint32"], 2)
-        bits.advance(steps)
-        rng.random(odd, np.float32)
 
 
 def add_gradients(
@@ -184,7 +170,7 @@ def add_gradients(
     outputs = (np.maximum(units, 0, out=units) @ second[0] if second else units) + _BIAS
 
     used = example.used.astype(float)
-    expected = _by_span(ScoredChart(to_scores(outputs, example.size)).marginals())
+    expected = _by_span(Inside(to_scores(outputs, example.size)).marginals())
     opens = used[:, SPAN] * (1 + np.tanh(outputs[:, OPEN] / 2)) / 2
     error = (np.column_stack([expected, opens]) - used).astype(np.float32)
     wrong = np.abs(error).sum(axis=1) > _SETTLED

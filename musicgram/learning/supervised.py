@@ -18,10 +18,10 @@ from musicgram.learning.factors import Factor
 from musicgram.learning.variational import Induction, Learner
 from musicgram.music.tree import Tree
 from musicgram.music.tune import Tune
+from musicgram.parsing.charts.engine import expect
 from musicgram.parsing.distribution import ChartDistribution
-from musicgram.parsing.engine import expect
-from musicgram.parsing.layouts import of_tree
 from musicgram.parsing.parser import Parser
+from musicgram.parsing.planning.layouts import of_tree
 
 _HIDDEN = Induction(batch=None, epochs=20, restarts=2)
 

@@ -14,7 +14,7 @@ from musicgram.learning.variational import Induction, Learner, Progress
 from musicgram.music.sequence import as_written, to_sequence
 from musicgram.music.sheet import LeadSheet
 from musicgram.music.tune import Tune, fingerprint
-from musicgram.parsing.engine import expect
+from musicgram.parsing.charts.engine import expect
 from musicgram.parsing.parser import Parser
 from musicgram.registry import Registry
 

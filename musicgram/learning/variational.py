@@ -18,16 +18,14 @@ from musicgram.grammar.base import Choice
 from musicgram.grammar.product import router
 from musicgram.learning.counts import Counts, plain
 from musicgram.learning.factors import Factor
-from musicgram.learning.pinning import pinned
-from musicgram.parsing.arrays import ArrayChart
-from musicgram.parsing.dense import inside_chart
-from musicgram.parsing.engine import expect
-from musicgram.parsing.plans import Plan
+from musicgram.parsing.charts.arrays import ArrayChart
+from musicgram.parsing.charts.dense import inside_chart
+from musicgram.parsing.charts.engine import expect, pinned
+from musicgram.parsing.charts.ways import ChartWays
+from musicgram.parsing.planning.plans import Plan
+from musicgram.parsing.planning.tables import Numbering, RuleTable, take
 from musicgram.parsing.ranking import sampled
-from musicgram.parsing.recurrence import Array
-from musicgram.parsing.semirings import INSIDE
-from musicgram.parsing.tables import Numbering, RuleTable, take
-from musicgram.parsing.ways import ChartWays
+from musicgram.parsing.semirings import INSIDE, Array
 from musicgram.sharing.jobs import Jobs, share_out
 
 Progress = Callable[[float], None]

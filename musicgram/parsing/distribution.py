@@ -17,14 +17,13 @@ import numpy as np
 
 from musicgram.errors import NoParseError
 from musicgram.grammar.base import Choice, Weights
-from musicgram.parsing.arrays import ArrayChart
-from musicgram.parsing.dense import DenseChart, inside_chart
-from musicgram.parsing.plans import Plan
+from musicgram.parsing.charts.arrays import ArrayChart
+from musicgram.parsing.charts.dense import DenseChart, inside_chart
+from musicgram.parsing.charts.ways import ChartWays
+from musicgram.parsing.planning.plans import Plan
+from musicgram.parsing.planning.tables import Tally
 from musicgram.parsing.ranking import ranked, sampled
-from musicgram.parsing.recurrence import Array
-from musicgram.parsing.semirings import INSIDE, VITERBI, Derivation, Semiring
-from musicgram.parsing.tables import Tally
-from musicgram.parsing.ways import ChartWays
+from musicgram.parsing.semirings import INSIDE, VITERBI, Array, Derivation, Semiring
 
 
 class Distribution(ABC):

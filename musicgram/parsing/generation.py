@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from musicgram.errors import NoParseError
-from musicgram.parsing.arrays import ArrayChart
-from musicgram.parsing.layouts import of_sizes
+from musicgram.parsing.charts.arrays import ArrayChart
+from musicgram.parsing.charts.ways import BINARY, START, UNARY, ChartWays
 from musicgram.parsing.parser import Parser
+from musicgram.parsing.planning.layouts import of_sizes
+from musicgram.parsing.planning.shapes import as_finite
+from musicgram.parsing.planning.tables import RuleTable
 from musicgram.parsing.ranking import sampled
 from musicgram.parsing.semirings import INSIDE, Derivation
-from musicgram.parsing.shapes import as_finite
-from musicgram.parsing.tables import RuleTable
-from musicgram.parsing.ways import BINARY, START, UNARY, ChartWays
 
 _TOLERANCE = 1e-6
 

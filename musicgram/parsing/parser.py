@@ -10,18 +10,17 @@ import numpy as np
 
 from musicgram.errors import LimitError, ModelError
 from musicgram.grammar.base import Choice, Grammar, Weights
-from musicgram.parsing.arrays import ArrayChart
-from musicgram.parsing.dense import inside_chart
+from musicgram.parsing.charts.arrays import ArrayChart
+from musicgram.parsing.charts.dense import inside_chart
+from musicgram.parsing.charts.engine import is_compiling
+from musicgram.parsing.charts.general import general_parse
+from musicgram.parsing.charts.headed import Headed
 from musicgram.parsing.distribution import ChartDistribution, Question, best_first
-from musicgram.parsing.engine import is_compiling
-from musicgram.parsing.general import general_parse
-from musicgram.parsing.headed import Headed
-from musicgram.parsing.layouts import Layout, of_sequence
-from musicgram.parsing.plans import Plan, Planner
-from musicgram.parsing.recurrence import Array
-from musicgram.parsing.semirings import BEST, INSIDE, VITERBI, Derivation, Endless, Semiring
-from musicgram.parsing.shapes import MAX_FINITE_CATEGORIES
-from musicgram.parsing.tables import RuleTable, RuleValues, Tally
+from musicgram.parsing.planning.layouts import Layout, of_sequence
+from musicgram.parsing.planning.plans import Plan, Planner
+from musicgram.parsing.planning.shapes import MAX_FINITE_CATEGORIES
+from musicgram.parsing.planning.tables import RuleTable, RuleValues, Tally
+from musicgram.parsing.semirings import BEST, INSIDE, VITERBI, Array, Derivation, Endless, Semiring
 
 # Log-probabilities are rounded to multiples of 1 / _GRID, about 1e-11. Their sums are then exact,
 # so equally good derivations tie exactly, in whatever order a chart adds them up.

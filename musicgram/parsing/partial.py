@@ -5,9 +5,9 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from musicgram.parsing.arrays import ArrayChart
-from musicgram.parsing.layouts import of_sequence
+from musicgram.parsing.charts.arrays import ArrayChart
 from musicgram.parsing.parser import Parser
+from musicgram.parsing.planning.layouts import of_sequence
 from musicgram.parsing.semirings import VITERBI, Derivation
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from musicgram.parsing.recurrence import Array
+from musicgram.parsing.semirings import Array
 
 Ways = tuple[Array, Callable[[int], tuple[Any, Sequence[Hashable]]]]
 """The score of each way to build an item, and a function from a way to its step and its parts.

@@ -12,10 +12,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from musicgram.errors import ModelError
 from musicgram.music.tree import Side, Tree
+
+Array = NDArray[Any]
 
 _EXACT: dict[object, Any] = {np.add: operator.add, np.multiply: operator.mul}
 

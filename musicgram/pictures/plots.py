@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from musicgram.league import League
+from musicgram.evaluation.league import League
 from musicgram.pictures.drawing import BLUE
 from musicgram.rendering.rules import Listed
 from musicgram.rendering.text import printable

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from musicgram.evaluation.bootstrap import Advantage
 from musicgram.evaluation.experiment import Evaluation
-from musicgram.league import League
+from musicgram.evaluation.league import League
 from musicgram.rendering.terminal import table
 from musicgram.rendering.text import printable
 

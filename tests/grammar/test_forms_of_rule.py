@@ -30,7 +30,7 @@ class Copy(mg.Grammar):
 
 @pytest.mark.parametrize("fast", [True, False])
 def test_copy_language(fast, monkeypatch):
-    monkeypatch.setattr("musicgram.parsing.shapes.MAX_FINITE_CATEGORIES", 30)
+    monkeypatch.setattr("musicgram.parsing.planning.shapes.MAX_FINITE_CATEGORIES", 30)
     parser = mg.Parser(Copy())
     for word in ("".join(letters) for n in range(1, 7) for letters in product("ab", repeat=n)):
         half = len(word) // 2

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import musicgram as mg
-from musicgram.learning.choices import Choice, cross_validate, fit_choices, learn_weights
+from musicgram.learning.keys_and_endings import Choice, cross_validate, fit_choices, learn_weights
 from musicgram.music.choices import WEIGHTS
 
 

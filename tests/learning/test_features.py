@@ -7,8 +7,8 @@ import pytest
 import musicgram as mg
 from helpers import tree
 from musicgram.learning import network
-from musicgram.parsing.scored_chart import ScoredChart
-from musicgram.parsing.scores import Scores
+from musicgram.parsing.scored.inside import Inside
+from musicgram.parsing.scored.scores import Scores
 
 
 class Steps(mg.FeatureModel):
@@ -41,7 +41,7 @@ def test_gradient_agrees_with_finite_differences(hidden, monkeypatch):
         scores = network.to_scores(outputs, 5)
         right = sum((a * b).sum() for a, b in zip(scores, Scores.of(gold), strict=True))
         odds, (spans, _, _, opens) = outputs[:, network.OPEN], example.used.T
-        return ScoredChart(scores).total - right + spans @ (np.logaddexp(0, odds) - opens * odds)
+        return Inside(scores).total - right + spans @ (np.logaddexp(0, odds) - opens * odds)
 
     gradients = [np.zeros_like(layer) for layer in weights]
     network.add_gradients(gradients, weights, example)

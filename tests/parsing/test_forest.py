@@ -10,16 +10,17 @@ from hypothesis import strategies as st
 import musicgram as mg
 from helpers import every_derivation, log_probability
 from musicgram.music.constraints import Arc, Group, check_constraints
-from musicgram.parsing import scored_chart
-from musicgram.parsing.forest import Forest
-from musicgram.parsing.passages import pool_repeats
-from musicgram.parsing.scored_chart import ScoredChart, parse_scores
-from musicgram.parsing.scores import ScoredGrammar, Scores
+from musicgram.parsing.scored import chart
+from musicgram.parsing.scored.forest import Forest
+from musicgram.parsing.scored.inside import Inside
+from musicgram.parsing.scored.passages import pool_repeats
+from musicgram.parsing.scored.questions import parse_scores
+from musicgram.parsing.scored.scores import ScoredGrammar, Scores
 
 
-def random_scores(size, seed, *more, spread=2):
+def random_scores(size, seed, spread=2):
     rng = np.random.default_rng(seed)
-    return Scores(*(rng.normal(0, spread, table.shape) for table in Scores.zeros(size, *more)))
+    return Scores(*(rng.normal(0, spread, table.shape) for table in Scores.zeros(size)))
 
 
 def chords(size):
@@ -84,12 +85,13 @@ def test_forest_agrees_with_listing_every_tree(problem):
     assert all(meets(forest.consensus(), constraint) for constraint in constraints)
 
 
-@pytest.mark.parametrize("block", [1, 40, 10**6])
-def test_any_blocks_give_what_the_general_chart_does(block, monkeypatch):
-    scores = random_scores(25, 0, spread=20)
+@pytest.mark.parametrize("spread", [2, 60])
+@pytest.mark.parametrize("block", [1, 7, 10**6])
+def test_any_blocks_give_what_the_general_chart_does(block, spread, monkeypatch):
+    scores = random_scores(25, 0, spread=spread)
     whole = Forest(scores, chords(25))
     marginals, tree = whole.marginals, whole.consensus()
-    monkeypatch.setattr(scored_chart, "_BLOCK", block)
+    monkeypatch.setattr(chart, "_BLOCK", block)
     for semiring in (mg.INSIDE, mg.VITERBI, mg.COUNT, mg.RECOGNITION):
         total = mg.Parser(ScoredGrammar(), scores.weigh).parse(range(25), semiring, fast=False)
         assert parse_scores(scores, semiring) == pytest.approx(total)
@@ -98,11 +100,15 @@ def test_any_blocks_give_what_the_general_chart_does(block, monkeypatch):
     assert blocked.consensus() == tree
 
 
-def test_several_sets_of_scores_are_kept_apart():
-    both = random_scores(7, 0, 2)
-    second = Scores(*(table[..., 1] for table in both))
-    together, alone = ScoredChart(both).marginals(), ScoredChart(second).marginals()
-    assert all(np.allclose(a[..., 1], b) for a, b in zip(together, alone, strict=True))
+@pytest.mark.parametrize("shift", [-1000, -22, -4, 4, 22, 1000])
+def test_marginals_do_not_depend_on_how_large_the_sums_grow(shift):
+    """Each chord has one arc, so to shift those of the first half is to shift every tree."""
+    scores = random_scores(70, 0)
+    shifted = scores._replace(arcs=scores.arcs + shift * (np.arange(70) < 35)[:, None])
+    plain, found = Inside(scores), Inside(shifted)
+    assert (found._chart.semiring is mg.INSIDE) == (abs(shift) > 4)
+    assert found.total == pytest.approx(plain.total + 35 * shift)
+    assert all(map(np.allclose, found.marginals(), plain.marginals(), strict=True))
 
 
 @given(st.text("ab", min_size=1, max_size=9))

@@ -137,6 +137,6 @@ def test_sparse_grammar_is_listed_and_gives_the_same_answer():
 
 
 def test_compiling_works_where_nothing_can_be_cached():
-    from musicgram.parsing import compiled
+    from musicgram.parsing.charts import compiled
 
     assert compiled.compile_loops(eval("lambda: 41 + 1"))() == 42  # it has no file to cache beside

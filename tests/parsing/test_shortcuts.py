@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import musicgram as mg
 from grammars import Headed, Seeded, problems
-from musicgram.parsing import engine
-from musicgram.parsing.arrays import ArrayChart
-from musicgram.parsing.dense import DenseChart
+from musicgram.parsing.charts import engine
+from musicgram.parsing.charts.arrays import ArrayChart
+from musicgram.parsing.charts.dense import DenseChart
 
 
 class Twice(Headed):

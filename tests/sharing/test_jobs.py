@@ -14,9 +14,8 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import musicgram as mg
 from musicgram.kit import share_out, workers
-from musicgram.learning.network import skip_draws
-from musicgram.learning.pinning import pinned
-from musicgram.parsing import engine
+from musicgram.parsing.charts import engine
+from musicgram.parsing.charts.engine import pinned
 
 either = pytest.mark.parametrize("jobs", [1, 2])
 
@@ -103,15 +102,6 @@ def test_a_job_keeps_one_engine(monkeypatch):
         assert pinned(module, 10)(0) == "recurrence"
         assert pinned(module, 10**6)(0) == pinned(pinned(module, 10), 10**6)(0) == "compiled"
         assert engine._items == before
-
-
-@pytest.mark.parametrize("before", range(3))
-@pytest.mark.parametrize("skipped", range(5))
-def test_skipping_draws_is_like_drawing_them(before, skipped):
-    every, rng = np.random.default_rng(0).random(12, np.float32), np.random.default_rng(0)
-    rng.random(before, np.float32)
-    skip_draws(rng, skipped)
-    assert list(rng.random(3, np.float32)) == list(every[before + skipped :][:3])
 
 
 def test_commands_print_and_write_the_same(run, charts, corpus, functions, tmp_path):

@@ -12,8 +12,9 @@ import math
 
 import numpy as np
 
-from musicgram.parsing.compiled import compile_loops, compile_part
-from musicgram.parsing.recurrence import TINY, Array
+from musicgram.parsing.charts.compiled import compile_loops, compile_part
+from musicgram.parsing.charts.recurrence import TINY
+from musicgram.parsing.semirings import Array
 
 type Four = tuple[float, float, float, float]
 

@@ -12,8 +12,10 @@ import numba
 import numpy as np
 from numba.extending import overload
 
-from musicgram.parsing import recurrence
-from musicgram.parsing.recurrence import Array, Graph, Outside, Problem, Workspace
+from musicgram.parsing.charts import recurrence
+from musicgram.parsing.charts.recurrence import Outside, Problem, Workspace
+from musicgram.parsing.planning.skeletons import Graph
+from musicgram.parsing.semirings import Array
 
 # Nothing here allocates, so references need no counting. Sums may be reordered to run in parallel.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}

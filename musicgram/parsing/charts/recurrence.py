@@ -5,33 +5,21 @@ Leaves come first, and every item after its children. An *edge* is one way to ma
 others. Its weight is that of its *links*, which are places in `Problem.weights`.
 
 Only `gather`, `join`, `project`, `pull` and `pass_down` do arithmetic in the semiring. Here they
-use its ufuncs; `musicgram.parsing.compiled` has them as loops.
+use its ufuncs; `musicgram.parsing.charts.compiled` has them as loops.
 """
 
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from musicgram.parsing.planning.skeletons import Graph
+from musicgram.parsing.semirings import Array
 
 TINY = 1e-70
 """The smallest factor in a scaled chart. A term has four factors, so none can underflow."""
 
 _POWERS = 2.0 ** np.arange(-1022, 1023)
-
-
-class Graph(NamedTuple):
-    """The edges of each item: listed or, if `bounds` is empty, all the splits of its span."""
-
-    spans: Array  # [item, start or end]
-    item_at: Array  # [start, end], and the same at [end, start]
-    of_span: Array  # [spanwise factor, start, end] -> that factor's category
-    of_split: Array  # [spanwise factor, left category, right category] -> link
-    bounds: Array  # [item] -> its first edge. An edge's link is its own number
-    children: Array  # [left or right, edge] -> item
-    sides: Array  # [item] -> the side on which its head should be; empty if any will do
 
 
 class Problem(NamedTuple):

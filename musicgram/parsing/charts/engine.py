@@ -2,17 +2,21 @@
 
 Loading numba costs more than the chart of a usual tune. So a process starts on NumPy, and changes
 over once it has about as much work behind or before it as the loading costs. The answers are the
-same either way.
+same but for the last bits of a sum.
 """
 
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from musicgram.parsing import recurrence
+from musicgram.music.sheet import LeadSheet
+from musicgram.parsing.charts import recurrence
 from musicgram.parsing.semirings import Semiring
-lazy from musicgram.parsing import compiled
+lazy from musicgram.parsing.charts import compiled
 
 ITEMS_BEFORE_COMPILING = 6000
 
@@ -22,6 +26,7 @@ _COMPILED = {
     (np.add, np.multiply, 0, 1): "Sums",
     (np.logaddexp, np.add, -np.inf, 0): "Logs",
 }
+_PINNED: ContextVar[bool | None] = ContextVar("compiling", default=None)
 _items = 0
 
 
@@ -33,7 +38,8 @@ def expect(items: int, numbers: int = 0) -> None:
 
 def is_compiling(ahead: int = 0) -> bool:
     """Tell whether there is enough work to pay for numba, with so many more items `ahead`."""
-    return _items + ahead >= ITEMS_BEFORE_COMPILING
+    choice = _PINNED.get()
+    return _items + ahead >= ITEMS_BEFORE_COMPILING if choice is None else choice
 
 
 def engine(semiring: Semiring[Any]) -> tuple[ModuleType, Any]:
@@ -43,3 +49,22 @@ def engine(semiring: Semiring[Any]) -> tuple[ModuleType, Any]:
         if operations in _COMPILED:
             return compiled, getattr(compiled, _COMPILED[operations])()
     return recurrence, semiring
+
+
+def pinned[T, R](work: Callable[[T], R], items: float) -> Callable[[T], R]:
+    """Return `work` on the engine that suits a whole job of so many `items`.
+
+    Left to each process, the last bits of a result would depend on how the job was shared out.
+    """
+    return partial(_on, work, items >= ITEMS_BEFORE_COMPILING)
+
+
+def items_in(sheets: Iterable[LeadSheet]) -> int:
+    """Return about how many items the charts of some tunes have."""
+    return sum(len(sheet.chords) ** 2 // 2 for sheet in sheets)
+
+
+def _on[T, R](work: Callable[[T], R], compiling: bool, item: T) -> R:
+    outer = _PINNED.get()  # a job inside another keeps that one's engine
+    with _PINNED.set(compiling if outer is None else outer):
+        return work(item)

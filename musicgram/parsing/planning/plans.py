@@ -13,12 +13,12 @@ import numpy as np
 
 from musicgram.grammar.base import Grammar
 from musicgram.grammar.product import Product
-from musicgram.parsing.finite import Finite
-from musicgram.parsing.layouts import Layout, of_sequence
+from musicgram.parsing.planning.finite import Finite
+from musicgram.parsing.planning.layouts import Layout, of_sequence
+from musicgram.parsing.planning.shapes import as_finite, as_spanwise
+from musicgram.parsing.planning.skeletons import Skeleton, listed_skeleton, spanwise_skeleton
+from musicgram.parsing.planning.tables import HEADS, Numbers, RuleTable, runs, take
 from musicgram.parsing.semirings import Step, steps_of
-from musicgram.parsing.shapes import as_finite, as_spanwise
-from musicgram.parsing.skeletons import Skeleton, listed_skeleton, spanwise_skeleton
-from musicgram.parsing.tables import HEADS, Numbers, RuleTable, runs, take
 
 Factors = tuple[int, ...]
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from musicgram.parsing.compiled import compile_loops
-from musicgram.parsing.recurrence import Array
+from musicgram.parsing.charts.compiled import compile_loops
+from musicgram.parsing.semirings import Array
 
 _RANGE = 1e100  # a term has three factors, so within this none can underflow
 _LONGEST = 120  # terminals whose total may stay in that range

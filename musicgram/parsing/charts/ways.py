@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from musicgram.parsing.arrays import ArrayChart, disagreement
-from musicgram.parsing.finite import matmul
+from musicgram.parsing.charts.arrays import ArrayChart, disagreement
+from musicgram.parsing.charts.recurrence import gather
+from musicgram.parsing.planning.finite import matmul
 from musicgram.parsing.ranking import Ways
-from musicgram.parsing.recurrence import gather
 from musicgram.parsing.semirings import INSIDE, Step
 
 START, UNARY, BINARY = -3, -2, -1

@@ -7,13 +7,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from musicgram.parsing.layouts import Layout, check_edges
-from musicgram.parsing.recurrence import Array, Graph
-from musicgram.parsing.shapes import Spanwise
-from musicgram.parsing.tables import Numbers, RuleTable, runs, take
+from musicgram.parsing.planning.layouts import Layout, check_edges
+from musicgram.parsing.planning.shapes import Spanwise
+from musicgram.parsing.planning.tables import Numbers, RuleTable, runs, take
+from musicgram.parsing.semirings import Array
 
 _NONE = np.empty(0, np.intp)
 _NO_SPLITS = np.empty((0, 0, 0), np.int32)
+
+
+class Graph(NamedTuple):
+    """The edges of each item: listed or, if `bounds` is empty, all the splits of its span."""
+
+    spans: Array  # [item, start or end]
+    item_at: Array  # [start, end], and the same at [end, start]
+    of_span: Array  # [spanwise factor, start, end] -> that factor's category
+    of_split: Array  # [spanwise factor, left category, right category] -> link
+    bounds: Array  # [item] -> its first edge. An edge's link is its own number
+    children: Array  # [left or right, edge] -> item
+    sides: Array  # [item] -> the side on which its head should be; empty if any will do
 
 
 class Skeleton(NamedTuple):

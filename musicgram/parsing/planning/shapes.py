@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from musicgram.parsing.finite import Finite
-from musicgram.parsing.tables import Numbering, Numbers, RuleTable, take
+from musicgram.parsing.planning.finite import Finite
+from musicgram.parsing.planning.tables import Numbering, Numbers, RuleTable, take
 
 MAX_FINITE_CATEGORIES = 300
 MAX_SPAN_CATEGORIES = 6000

@@ -9,15 +9,15 @@ import numpy as np
 from musicgram.music.constraints import Arc, Constraint, contradiction
 from musicgram.music.sheet import Chord
 from musicgram.music.tree import Tree
-from musicgram.parsing.passages import pool_repeats
-from musicgram.parsing.scored_chart import NEGLIGIBLE, ScoredChart
-from musicgram.parsing.scores import Scores
+from musicgram.parsing.scored.chart import ScoredChart
+from musicgram.parsing.scored.inside import Inside
+from musicgram.parsing.scored.passages import pool_repeats
+from musicgram.parsing.scored.scores import Scores
 from musicgram.parsing.semirings import VITERBI
 
-LONG = 600
-"""A tune of more chords is parsed in single precision, which is twice as quick."""
-
-_UNLIKELY = 1e-4  # the consensus of such a tune is first sought among spans more probable than this
+# The consensus is first sought among the spans that are more probable than these.
+_NEGLIGIBLE, _UNLIKELY = 1e-12, 1e-4  # the second in a long tune
+_LONG = 600
 
 
 class Forest:
@@ -29,26 +29,21 @@ class Forest:
     def __init__(
         self, scores: Scores, chords: Sequence[Chord], constraints: Sequence[Constraint] = ()
     ) -> None:
-        self._floors = [NEGLIGIBLE, -1]
-        if len(chords) > LONG:
-            scores = Scores(*(part.astype(np.float32) for part in scores))
-            self._floors.insert(0, _UNLIKELY)
+        self._floors = [_UNLIKELY] * (len(chords) > _LONG) + [_NEGLIGIBLE, -1]
         self._scores = _constrained(scores, constraints)
         self._labels = [chord.symbol for chord in chords]
-        chart = ScoredChart(self._scores)
-        self._total = float(chart.total)
-        if self._total == -math.inf:
+        self._inside = Inside(self._scores)
+        if self._inside.total == -math.inf:
             culprits = _culprits(scores, constraints)
             steps = {c.head - c.dependent for c in culprits if isinstance(c, Arc)}
             reason = "in this model, only a lone chord depends backwards, on the one just before it"
             plain = min(steps, default=0) >= 0
             raise contradiction(culprits, chords, "they conflict" if plain else reason)
-        self._chart = chart
 
     @cached_property
     def marginals(self) -> Scores:
         """The probability of each span, arc and left head."""
-        return self._chart.marginals()
+        return self._inside.marginals()
 
     def consensus(self, symbols: Sequence[Hashable] | None = None) -> Tree:
         """Return the tree with the most expected correct spans and arcs.
@@ -72,7 +67,7 @@ class Forest:
         """Yield each tree with its probability, the most probable first."""
         for derivation in ScoredChart(self._scores, VITERBI).derivations():
             tree = self._with_probabilities(derivation.tree(self._labels))
-            yield tree, min(1.0, math.exp(derivation.log_probability - self._total))
+            yield tree, min(1.0, math.exp(derivation.log_probability - self._inside.total))
 
     def _with_probabilities(self, tree: Tree) -> Tree:
         spans, arcs, _ = self.marginals

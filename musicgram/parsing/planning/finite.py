@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from musicgram.parsing.recurrence import Array
-from musicgram.parsing.semirings import PROBABILITY, Semiring
-from musicgram.parsing.tables import HEADS, Numbers, RuleTable, take
+from musicgram.parsing.planning.tables import HEADS, Numbers, RuleTable, take
+from musicgram.parsing.semirings import PROBABILITY, Array, Semiring
 
 
 class Slots(NamedTuple):

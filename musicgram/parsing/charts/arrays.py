@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from musicgram.errors import LimitError
-from musicgram.parsing.engine import engine, expect
-from musicgram.parsing.finite import matmul, zeros
-from musicgram.parsing.layouts import ONLY_LEFT
-from musicgram.parsing.plans import Plan
-from musicgram.parsing.recurrence import TINY, Array, Outside, Problem, Workspace
-from musicgram.parsing.semirings import INSIDE, PROBABILITY, VITERBI, Derivation, Semiring
-from musicgram.parsing.tables import HEADS
+from musicgram.parsing.charts.engine import engine, expect
+from musicgram.parsing.charts.recurrence import TINY, Outside, Problem, Workspace
+from musicgram.parsing.planning.finite import matmul, zeros
+from musicgram.parsing.planning.layouts import ONLY_LEFT
+from musicgram.parsing.planning.plans import Plan
+from musicgram.parsing.planning.tables import HEADS
+from musicgram.parsing.semirings import INSIDE, PROBABILITY, VITERBI, Array, Derivation, Semiring
 
 MAX_CHART_BYTES = 4_000_000_000
 

@@ -8,10 +8,9 @@ from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 
-from musicgram.parsing.recurrence import Array
-from musicgram.parsing.semirings import Derivation, steps_of
-from musicgram.parsing.tables import HEADS, Numbers, RuleTable, take
-lazy from musicgram.parsing import headed_loops
+from musicgram.parsing.planning.tables import HEADS, Numbers, RuleTable, take
+from musicgram.parsing.semirings import Array, Derivation, steps_of
+lazy from musicgram.parsing.charts import headed_loops
 
 _MOST, _LONGEST = 600, 5000  # categories, and terminals
 

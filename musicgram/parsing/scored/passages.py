@@ -4,8 +4,8 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from musicgram.parsing.recurrence import Array
-from musicgram.parsing.scores import Scores
+from musicgram.parsing.scored.scores import Scores
+from musicgram.parsing.semirings import Array
 
 
 def pool_repeats(parts: Scores, symbols: Sequence[Hashable]) -> Scores:

@@ -7,13 +7,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from musicgram.parsing.arrays import ArrayChart, Expectations
-from musicgram.parsing.engine import is_compiling
-from musicgram.parsing.finite import Finite
-from musicgram.parsing.plans import Plan
-from musicgram.parsing.recurrence import TINY, Array
-from musicgram.parsing.semirings import INSIDE
-lazy from musicgram.parsing import dense_loops
+from musicgram.parsing.charts.arrays import ArrayChart, Expectations
+from musicgram.parsing.charts.engine import is_compiling
+from musicgram.parsing.charts.recurrence import TINY
+from musicgram.parsing.planning.finite import Finite
+from musicgram.parsing.planning.plans import Plan
+from musicgram.parsing.semirings import INSIDE, Array
+lazy from musicgram.parsing.charts import dense_loops
 
 _FEWEST, _LONGEST = 8, 1000  # categories, and terminals
 

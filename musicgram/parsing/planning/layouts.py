@@ -7,7 +7,7 @@ import numpy as np
 
 from musicgram.errors import LimitError
 from musicgram.music.tree import Tree
-from musicgram.parsing.tables import HEADS, Numbers
+from musicgram.parsing.planning.tables import HEADS, Numbers
 
 MAX_EDGES = 25_000_000
 

@@ -13,13 +13,11 @@ import numpy as np
 from musicgram.grammar.base import START, Grammar, Rule
 from musicgram.music.sheet import LeadSheet
 from musicgram.music.tree import Tree
-from musicgram.parsing.recurrence import Array
+from musicgram.parsing.semirings import Array
 
 
 class Scores(NamedTuple):
     """A number for each part of a tree. A tree's score is the sum over its parts.
-
-    Each array may have further axes at its end, to hold several sets of scores at once.
 
     Attributes
     ----------
@@ -36,9 +34,9 @@ class Scores(NamedTuple):
     left_heads: Array
 
     @classmethod
-    def zeros(cls, size: int, *more: int) -> Self:
+    def zeros(cls, size: int) -> Self:
         """Return scores of 0 for `size` chords."""
-        return cls(*(np.zeros((n, n, *more)) for n in (size + 1, size, size + 1)))
+        return cls(*(np.zeros((n, n)) for n in (size + 1, size, size + 1)))
 
     @classmethod
     def of(cls, tree: Tree) -> Self:
