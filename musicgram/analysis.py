@@ -12,7 +12,6 @@ lazy from matplotlib.axes import Axes
 lazy from music21.stream import Score
 
 from musicgram.errors import LimitError, UnknownNameError, located, suggest
-from musicgram.exporters.base import find_exporter
 from musicgram.files import PathLike, check_target, identities, write_file
 from musicgram.learning.model import Model
 from musicgram.music.constraints import Constraint
@@ -25,6 +24,7 @@ from musicgram.music.sequence import heard
 from musicgram.music.sheet import Chord, LeadSheet
 from musicgram.music.tree import Heads, Tree
 from musicgram.registry import Registry, installed
+lazy from musicgram.exporters.base import find_exporter
 lazy from musicgram.exporters.streams import to_stream
 lazy from musicgram.pictures import layout, painting
 lazy from musicgram.pictures.files import to_svg

@@ -4,8 +4,9 @@ Each is imported when it is first used. So that ``musicgram --help`` stays quick
 subcommands takes them by ``lazy from musicgram.kit import …``.
 """
 
-lazy from musicgram.cli.console import progress_bar, warn
+lazy from musicgram.cli.console import warn
 lazy from musicgram.cli.options import jobs_options
+lazy from musicgram.cli.progress import progress_bar
 lazy from musicgram.cli.results import each_input, each_score, print_result
 lazy from musicgram.errors import located, suggest
 lazy from musicgram.exporters.colouring import coloured

@@ -9,7 +9,8 @@ from typing import Any, NoReturn
 
 import click
 
-from musicgram.cli.console import ARGUMENTS, as_error, complain, is_lost_output, warn
+from musicgram.cli.console import ARGUMENTS, complain, is_lost_output, warn
+from musicgram.cli.failures import as_error
 from musicgram.errors import MusicgramError, UnknownNameError, suggest
 from musicgram.registry import Registry
 

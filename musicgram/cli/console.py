@@ -1,14 +1,10 @@
 """Talking to the user on stderr."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 lazy from traceback import walk_tb
 
 import click
 
-from musicgram.errors import MusicgramError
-from musicgram.registry import describe
 from musicgram.rendering.text import printable
 
 ARGUMENTS = "musicgram.arguments"
@@ -23,30 +19,6 @@ def warn(message: str, source: str = "") -> None:
 def complain(message: str) -> None:
     """Print one error."""
     _say("error", "red", message)
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """Give a function that moves a bar to a share from 0 to 1. It shows on a terminal alone."""
-    hidden = not sys.stderr.isatty()
-    with click.progressbar(length=1000, label=label, file=sys.stderr, hidden=hidden) as bar:
-        yield lambda share: bar.update(round(1000 * share) - bar.pos)
-
-
-def as_error(error: Exception) -> MusicgramError:
-    """Return any exception, such as one from a plugin's code, as an error of one line."""
-    if isinstance(error, MusicgramError):
-        return error
-    context = click.get_current_context(silent=True)
-    if is_lost_output(error) or (context and context.find_root().params.get("debug")):
-        raise error
-    if isinstance(error, MemoryError):
-        return MusicgramError("there is not enough memory. Split the input.")
-    if isinstance(error, OSError) and error.strerror:
-        return MusicgramError(f"{error.strerror}.", *filter(None, [str(error.filename or "")]))
-    return MusicgramError(
-        f"{describe(error)}. Run 'musicgram --debug ...' to see how it got there."
-    )
 
 
 def is_lost_output(error: Exception) -> bool:

@@ -12,8 +12,9 @@ import click
 
 import musicgram
 from musicgram.cli import options
-from musicgram.cli.console import ARGUMENTS, as_error
-from musicgram.errors import InputError, MusicgramError
+from musicgram.cli.console import ARGUMENTS
+from musicgram.cli.failures import as_error
+from musicgram.errors import InputError
 from musicgram.registry import Registry
 lazy from musicgram import LeadSheet
 lazy from musicgram.collection import Piece, Reader
@@ -79,7 +80,7 @@ class Inputs:
                     for share, piece in pieces:
                         yield (done + share) / count, piece
                 except Exception as error:
-                    yield (done + 1) / count, _at(name, as_error(error))
+                    yield (done + 1) / count, as_error(error, name)
                 done += 1
 
     def _files_of(self, name: str) -> list[str]:
@@ -132,11 +133,6 @@ def _as_written(inputs: list[tuple[str, bool]]) -> list[tuple[str, bool]]:
     for place, word in enumerate(click.get_current_context().meta[ARGUMENTS]):
         places[word.removeprefix(f"{_TYPED}=")].append(place)
     return sorted(inputs, key=lambda one: places[one[0]].pop(0) if places[one[0]] else 0)
-
-
-def _at(source: str, error: MusicgramError) -> MusicgramError:
-    error.places[:0] = [source] * (error.places[:1] != [source])
-    return error
 
 
 def _key(context: click.Context, option: click.Parameter, text: str | None) -> dict[str, Any]:

@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from musicgram.cli.console import as_error, complain
-from musicgram.errors import MusicgramError, OutputError, located
+from musicgram.cli.failures import as_error, report_failure
+from musicgram.errors import OutputError
 from musicgram.files import check_target, identities
 from musicgram.rendering.text import printable
 lazy from musicgram.importers.notes.notation import file_and_tune, score_names, stem_of
-lazy from musicgram.rendering.records import error_record, json_line
+lazy from musicgram.rendering.records import json_line
 
 
 def print_result(record: Mapping[str, Any], text: str, as_json: bool) -> None:
@@ -26,16 +26,10 @@ def each_input(names: Iterable[str], work: Callable[[str], object], as_json: boo
     failed = False
     for name in names:
         try:
-            with located(name):
-                try:
-                    work(name)
-                except Exception as error:
-                    raise as_error(error) from None
-        except MusicgramError as error:
+            work(name)
+        except Exception as error:
             failed = True
-            complain(str(error))
-            if as_json:
-                click.echo(json_line(error_record(error)))
+            report_failure(as_error(error, name), as_json)
     if failed:
         raise click.exceptions.Exit(1)
 

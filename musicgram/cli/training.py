@@ -6,8 +6,9 @@ import click
 
 import musicgram
 from musicgram.cli import options
-from musicgram.cli.console import progress_bar, warn
+from musicgram.cli.console import warn
 from musicgram.registry import Registry
+lazy from musicgram.cli.progress import progress_bar
 lazy from musicgram.sharing.jobs import Jobs
 
 

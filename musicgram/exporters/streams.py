@@ -7,9 +7,9 @@ from music21.musicxml.xmlToM21 import MusicXMLImporter
 
 from musicgram.errors import OutputError
 from musicgram.exporters.musicxml import annotated, to_bytes
+from musicgram.faults import describe
 from musicgram.importers.scores.xml_files import add, open_score
 from musicgram.importers.sheets.musicxml import OUR_BRACKETS, OURS
-from musicgram.registry import describe
 lazy from musicgram.analysis import Analysis
 
 

@@ -17,7 +17,7 @@ lazy import dask
 lazy import distributed
 
 from musicgram.errors import MusicgramError
-from musicgram.registry import describe
+from musicgram.faults import describe
 
 _PATIENCE = 10  # seconds
 _SETTINGS = {"distributed.admin.large-graph-warning-threshold": "1TB"}

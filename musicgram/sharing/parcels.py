@@ -17,7 +17,8 @@ from threadpoolctl import ThreadpoolController
 lazy import cloudpickle
 
 from musicgram.errors import MusicgramError, PluginError
-from musicgram.registry import PluginFile, describe, frames_of
+from musicgram.faults import describe, frames_of
+from musicgram.registry import PluginFile
 
 _BUSY = threading.Lock()  # a dask worker has threads, which would mix their warnings and pictures
 _work: dict[bytes, Callable[[Any], Any]] = {}  # the last that was unpacked, by its token

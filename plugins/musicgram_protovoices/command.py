@@ -112,6 +112,7 @@ def draw(name: str, output: str, level: int | None, as_json: bool) -> None:
         raise click.UsageError("Only .musicxml holds a single level.")
 
     def work(name: str) -> None:
+        _check_replaceable(output)
         analysis, every = pv.read_analysis(name), "{level}" in output and level is None
         levels = range(len(analysis.levels)) if every else [-1 if level is None else level]
         paths = [analysis.write(output.replace("{level}", str(n)), level=n) for n in levels]

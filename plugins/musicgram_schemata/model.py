@@ -12,6 +12,7 @@ from musicgram_schemata.features import Table
 from musicgram_schemata.schemas import Schema
 
 _KIND, _MAKER = "schemata", "musicgram schemata train"
+_LARGEST = 1e12  # scores are in single precision, and must not overflow
 
 
 class SchemaModel(msgspec.Struct):
@@ -41,7 +42,7 @@ class SchemaModel(msgspec.Struct):
             raise ValueError("its weights do not fit its features")
         scales = [self.calibration[0], *(scale for _, scale in self.features.values())]
         numbers = [*rows, *self.features.values(), list(self.variants.values()), self.calibration]
-        if min(scales) <= 0 or not np.isfinite(np.concatenate(numbers)).all():
+        if min(scales) < 1 / _LARGEST or not (abs(np.concatenate(numbers)) < _LARGEST).all():
             raise ValueError("a number is out of range")
 
     @classmethod

@@ -100,13 +100,13 @@ def test_any_blocks_give_what_the_general_chart_does(block, spread, monkeypatch)
     assert blocked.consensus() == tree
 
 
-@pytest.mark.parametrize("shift", [-1000, -22, -4, 4, 22, 1000])
+@pytest.mark.parametrize("shift", [-1000, -22, -2, 2, 22, 1000])
 def test_marginals_do_not_depend_on_how_large_the_sums_grow(shift):
     """Each chord has one arc, so to shift those of the first half is to shift every tree."""
     scores = random_scores(70, 0)
     shifted = scores._replace(arcs=scores.arcs + shift * (np.arange(70) < 35)[:, None])
     plain, found = Inside(scores), Inside(shifted)
-    assert (found._chart.semiring is mg.INSIDE) == (abs(shift) > 4)
+    assert (found._chart.semiring is mg.INSIDE) == (abs(shift) > 2)
     assert found.total == pytest.approx(plain.total + 35 * shift)
     assert all(map(np.allclose, found.marginals(), plain.marginals(), strict=True))
 

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
 
 from musicgram_protovoices.parser.lessons import Lesson
 from musicgram_protovoices.parser.nodes import Unsplit
@@ -99,12 +100,12 @@ def _fit_pairs(lessons: Sequence[Lesson], seed: int) -> tuple[Weights, list[str]
 
 
 def _logistic(table: Column, right: Column, weights: Column, decay: float) -> Column:
-    """Fit by Newton's method. Unlike scikit-learn's, it takes examples that are all of one kind."""
-    found = np.zeros(table.shape[1])
-    for _ in range(9):
-        chance = (1 + np.tanh(table @ found / 2)) / 2
-        curve = table.T * (weights * chance * (1 - chance)) @ table + decay * np.eye(len(found))
-        found -= np.linalg.solve(curve, weights * (chance - right) @ table + decay * found)
+    """Add an empty example of each kind, which teaches nothing: scikit-learn must have both."""
+    model = LogisticRegression(
+        C=1 / decay, fit_intercept=False, solver="newton-cholesky", tol=1e-10
+    )
+    model.fit(np.pad(table, ((0, 2), (0, 0))), [*right, False, True], [*weights, 1, 1])
+    found: Column = model.coef_[0]
     return found
 
 
