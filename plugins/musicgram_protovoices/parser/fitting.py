@@ -102,7 +102,7 @@ def _fit_pairs(lessons: Sequence[Lesson], seed: int) -> tuple[Weights, list[str]
 def _logistic(table: Column, right: Column, weights: Column, decay: float) -> Column:
     """Add an empty example of each kind, which teaches nothing: scikit-learn must have both."""
     model = LogisticRegression(
-        C=1 / decay, fit_intercept=False, solver="newton-cholesky", tol=1e-10
+        alpha=decay, fit_intercept=False, solver="newton-cholesky", tol=1e-10
     )
     model.fit(np.pad(table, ((0, 2), (0, 0))), [*right, False, True], [*weights, 1, 1])
     found: Column = model.coef_[0]
