@@ -1,9 +1,10 @@
 """Scoring a model on a corpus, as it is or by cross-validation."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 from typing import Any, Literal, SupportsFloat
 
@@ -17,7 +18,7 @@ from musicgram.music.sequence import as_written
 from musicgram.music.tune import Tune, fingerprint
 from musicgram.parsing.charts.engine import items_in, pinned
 from musicgram.registry import Registry, installed
-from musicgram.sharing.jobs import Jobs, share_out
+from musicgram.sharing.jobs import Jobs, share_out, workers
 lazy from musicgram.rendering.markup import scores_html
 
 DEFAULT_EVALUATORS: tuple[str, ...] = ("tree-accuracy", "dependency-accuracy")
@@ -96,32 +97,21 @@ def evaluate(
     model = load_model(model, registry=registry)
     chosen = by_name([evaluators] if isinstance(evaluators, str) else evaluators, registry)
     tunes = read_corpus(corpus)
-    warnings: dict[str, None] = {}
-    if cv is not None and model.learned_from != "trees":
-        warnings[_NOT_FROM_TREES[model.learned_from]] = None
-    if cv is None or model.learned_from == "chords":
-        count, training = len(tunes), False
-        forms = ({fingerprint(sheet), fingerprint(as_written(sheet))} for sheet, _ in tunes)
-        if seen := sum(not model.seen.isdisjoint(own) for own in forms):
-            advice = (
-                "Train it on others" if model.learned_from == "chords" else "Cross-validate (--cv)"
-            )
-            warnings[
-                f"The model was trained on {seen} of these {len(tunes)} tunes, so the scores are "
-                f"too high. {advice} for fair ones."
-            ] = None
-    else:
-        count, training = len(tunes) if cv == "loo" else cv, True
-        if not isinstance(count, int) or not 2 <= count <= len(tunes):
-            raise InputError(
-                f"cannot make {count} folds of {len(tunes)} tunes. Use from 2 to one a tune."
-            )
+    training = cv is not None and model.learned_from != "chords"
+    warnings = dict.fromkeys(_caveats(model, tunes, cv, training))
+    count: Any = cv if training and cv != "loo" else len(tunes)
+    if training and not (isinstance(count, int) and 2 <= count <= len(tunes)):
+        raise InputError(
+            f"cannot make {count} folds of {len(tunes)} tunes. Use from 2 to one a tune."
+        )
 
     folds = [range(first, len(tunes), count) for first in range(count)]
     by_tune = {name: [0.0] * len(tunes) for name in chosen}
     unparsed = 0
     items = items_in(tune.sheet for tune in tunes) * (count if training else 1)
-    results = share_out(pinned(_Examiner(model, tunes, chosen, training), items), folds, jobs)
+    with workers(jobs):
+        model_for = pinned(model.trainer, items)(tunes) if training else lambda _: model
+    results = share_out(pinned(partial(_examine, model_for, tunes, chosen), items), folds, jobs)
     for fold, (own_warnings, marks) in zip(folds, results, strict=True):
         warnings |= dict.fromkeys(own_warnings)
         for position, own in zip(fold, marks, strict=True):
@@ -136,35 +126,33 @@ def evaluate(
     return Evaluation(model.name, [t.sheet.title for t in tunes], by_tune, list(warnings), cv)
 
 
-class _Examiner:
-    """Scores one fold after another. What their training has in common is done once a process."""
+def _caveats(model: Model, tunes: Sequence[Tune], cv: object, training: bool) -> Iterator[str]:
+    """Yield what a user should know of how a model is scored."""
+    if cv is not None and model.learned_from != "trees":
+        yield _NOT_FROM_TREES[model.learned_from]
+    forms = ({fingerprint(sheet), fingerprint(as_written(sheet))} for sheet, _ in tunes)
+    if not training and (seen := sum(not model.seen.isdisjoint(own) for own in forms)):
+        advice = "Train it on others" if model.learned_from == "chords" else "Cross-validate (--cv)"
+        yield (
+            f"The model was trained on {seen} of these {len(tunes)} tunes, so the scores are too "
+            f"high. {advice} for fair ones."
+        )
 
-    def __init__(
-        self, model: Model, tunes: list[Tune], evaluators: dict[str, Evaluator], training: bool
-    ) -> None:
-        self._model, self._tunes, self._evaluators = model, tunes, evaluators
-        self._training = training
-        self._fitted: Iterator[Model] | None = None
-        self._waiting: list[range] = []
 
-    def __call__(self, fold: range) -> tuple[Sequence[str], list[dict[str, float]]]:
-        """Return the model's warnings, and each tune's scores. Without a tree, some are missing."""
-        model = self._without(fold) if self._training else self._model
-        return model.warnings, [self._scores(Trial(model, *self._tunes[at])) for at in fold]
-
-    def _without(self, fold: range) -> Model:
-        self._waiting.append(fold)
-        models = self._fitted or self._model.fit_without(self._tunes, iter(self._waiting.pop, None))
-        self._fitted = None  # if it raises, it is spent
-        model, self._fitted = next(models), models
-        return model
-
-    def _scores(self, trial: Trial) -> dict[str, float]:
-        scores = {}
-        for name, evaluator in self._evaluators.items():
+def _examine(
+    model_for: Callable[[range], Model],
+    tunes: Sequence[Tune],
+    evaluators: dict[str, Evaluator],
+    fold: range,
+) -> tuple[Sequence[str], list[dict[str, float]]]:
+    """Return the model's warnings, and each tune's scores. Without a tree, some are missing."""
+    model, marks = model_for(fold), list[dict[str, float]]()
+    for trial in (Trial(model, *tunes[at]) for at in fold):
+        marks.append({})
+        for name, evaluator in evaluators.items():
             with suppress(NoParseError), located(trial.sheet.title):
-                scores[name] = _score(name, evaluator(trial))
-        return scores
+                marks[-1][name] = _score(name, evaluator(trial))
+    return model.warnings, marks
 
 
 def by_name(evaluators: Iterable[str | Evaluator], registry: Registry) -> dict[str, Evaluator]:

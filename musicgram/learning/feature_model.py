@@ -1,7 +1,7 @@
 """The model of a grammar whose rules are weighted by a plugin's features."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from copy import copy
 from functools import partial
 from itertools import chain, islice
@@ -128,11 +128,9 @@ class FeatureModel(Model):
         )
 
     def fit(self, tunes: Sequence[Tune]) -> Self:
-        return next(self.fit_without(tunes, [()]))
+        return self.trainer(tunes)(())
 
-    def fit_without(
-        self, tunes: Sequence[Tune], folds: Iterable[Collection[int]]
-    ) -> Iterator[Self]:
+    def trainer(self, tunes: Sequence[Tune]) -> Callable[[Collection[int]], Self]:
         """Describe each tune once. Its variants depend on no other tune."""
         if not tunes:
             raise ModelError("there are no trees to learn from.")
@@ -143,7 +141,8 @@ class FeatureModel(Model):
             for tune in tunes
             for node in tune.tree.walk()
         )
-        for fold in folds:
+
+        def fit_without(fold: Collection[int]) -> Any:
             rest = [own for position, own in enumerate(examples) if position not in fold]
             network = fit_network(rest, sum(layout.values()), self.training, self.seed)
             fitted = copy(self)
@@ -152,7 +151,9 @@ class FeatureModel(Model):
                 f"{turned} left-headed constituents have more than one chord after their head, "
                 f"which '{self.name}' cannot, so they are learned as right-headed.",
             ) * bool(turned)
-            yield fitted
+            return fitted
+
+        return fit_without
 
     def state(self) -> _Stored:
         if self._network is None:

@@ -1,7 +1,7 @@
 """The model of a probabilistic grammar, or of a product of them, learned by counting."""
 
 import math
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import cache
@@ -170,11 +170,9 @@ class GrammarModel(Model):
         return found
 
     def fit(self, tunes: Sequence[Tune]) -> Self:
-        return next(self.fit_without(tunes, [()]))
+        return self.trainer(tunes)(())
 
-    def fit_without(
-        self, tunes: Sequence[Tune], folds: Iterable[Collection[int]]
-    ) -> Iterator[Self]:
+    def trainer(self, tunes: Sequence[Tune]) -> Callable[[Collection[int]], Self]:
         """Each factor learns alone, and goes through each tree once."""
         lessons = [Lessons(factor, tunes) for factor in self.factors]
         partial = tuple(
@@ -183,10 +181,13 @@ class GrammarModel(Model):
             for factor, own in zip(self.factors, lessons, strict=True)
             if own.misses
         )
-        for fold in folds:
+
+        def fit_without(fold: Collection[int]) -> Any:
             fitted = self.with_counts([own.without(fold, self.seed) for own in lessons])
             fitted.warnings = partial
-            yield fitted
+            return fitted
+
+        return fit_without
 
     def state(self) -> list[StoredFactor]:
         return [factor.stored() for factor in self.factors]

@@ -1,7 +1,7 @@
 """What the rest of musicgram needs from a model, whatever is inside it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
@@ -85,15 +85,12 @@ class Model(ABC):
         """Return how probable each span is as a constituent, if the model says."""
         return {}
 
-    def fit_without(
-        self, tunes: Sequence[Tune], folds: Iterable[Collection[int]]
-    ) -> Iterator[Self]:
-        """Yield, for each fold of positions in `tunes`, a model fitted to all the other tunes.
+    def trainer(self, tunes: Sequence[Tune]) -> Callable[[Collection[int]], Self]:
+        """Return a function that fits a model to all `tunes` but those at some positions.
 
-        The folds may come one at a time, so take the next only when its model is asked for.
+        Cross-validation asks for it once, so this is the place for what all folds have in common.
         """
-        for fold in folds:
-            yield self.fit([tune for position, tune in enumerate(tunes) if position not in fold])
+        return lambda fold: self.fit([tune for at, tune in enumerate(tunes) if at not in fold])
 
     def parse[V](
         self, source: Source, semiring: Semiring[V] | Question[V], *, cyclic: bool = False

@@ -10,56 +10,39 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
-from joblib import ParallelBackendBase
 lazy import dask
 lazy import distributed
 
 from musicgram.errors import MusicgramError
 from musicgram.faults import describe
+from musicgram.sharing.backend import Backend
 
 _PATIENCE = 10  # seconds
 _SETTINGS = {"distributed.admin.large-graph-warning-threshold": "1TB"}
 
 
-class _Cluster(ParallelBackendBase):  # type: ignore[misc]
-    supports_retrieve_callback = True
-
-    def __init__(self, client: Any, address: str) -> None:
-        super().__init__(nesting_level=0)
-        self._client, self._address = client, address
-        if not (count := len(client.nthreads())):
-            warnings.warn(f"{address} has no worker yet, so the work waits.", stacklevel=1)
-        self._count = max(2, count)  # with 1, joblib would do the work here
-
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return self._count
-
-    def submit(self, func: Callable[[], Any], callback: Callable[[Any], None]) -> Any:
-        future = self._client.submit(func, key=f"musicgram-{os.urandom(16).hex()}")
-        future.add_done_callback(callback)
-        return future
-
-    def retrieve_result_callback(self, future: Any) -> Any:
-        try:
-            return future.result()
-        except MusicgramError:
-            raise
-        except distributed.KilledWorker as error:
-            cause = "one worker after another died, perhaps for lack of memory. Give them more."
-            raise MusicgramError(cause, self._address) from error
-        except CancelledError as error:
-            cause = "the cluster has dropped the work. Check that it runs, and try again."
-            raise MusicgramError(cause, self._address) from error
-        except Exception as error:
-            cause = f"a worker cannot start the work: {describe(error)}."
-            advice = "Give it the same Python, musicgram and plugins."
-            raise MusicgramError(f"{cause} {advice}", self._address) from error
+def _result(address: str, future: Any) -> Any:
+    try:
+        return future.result()
+    except MusicgramError:
+        raise
+    except distributed.KilledWorker as error:
+        cause = "one worker after another died, perhaps for lack of memory. Give them more."
+        raise MusicgramError(cause, address) from error
+    except CancelledError as error:
+        cause = "the cluster has dropped the work. Check that it runs, and try again."
+        raise MusicgramError(cause, address) from error
+    except Exception as error:
+        cause = f"a worker cannot start the work: {describe(error)}."
+        advice = "Give it the same Python, musicgram and plugins."
+        raise MusicgramError(f"{cause} {advice}", address) from error
 
 
 @contextmanager
-def cluster(address: str) -> Iterator[_Cluster]:
+def cluster(address: str) -> Iterator[Backend]:
     """Connect to the scheduler at `address`. Tasks that are left at the end are dropped."""
     try:
         connect = distributed.Client
@@ -70,12 +53,18 @@ def cluster(address: str) -> Iterator[_Cluster]:
     except (OSError, ValueError) as error:
         cause = "no dask scheduler answers. Start one, or check the address."
         raise MusicgramError(cause, address) from error
+
+    def start(call: Callable[[], Any]) -> Any:
+        return client.submit(call, key=f"musicgram-{os.urandom(16).hex()}")
+
     log = logging.getLogger("distributed.client")
     level = log.level
     log.setLevel(logging.CRITICAL)  # what goes wrong is said once, by an error
     try:
+        if not (count := len(client.nthreads())):
+            warnings.warn(f"{address} has no worker yet, so the work waits.", stacklevel=1)
         with dask.config.set(_SETTINGS):
-            yield _Cluster(client, address)
+            yield Backend(count, start, partial(_result, address))
     finally:
         client.close()
         log.setLevel(level)

@@ -1,23 +1,19 @@
 """Feeding joblib with batches of items, no faster than the results are taken."""
 
 import os
-import signal
-import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from typing import Any
 
-import numpy as np
-from joblib import Parallel, delayed, parallel_config
-from joblib.externals.loky import BrokenProcessPool
+from joblib import Parallel, delayed
 
-from musicgram.errors import MusicgramError
-from musicgram.sharing.interrupts import on_interrupt
-from musicgram.sharing.parcels import carry_out, pack
+from musicgram.sharing.parcels import Parcel, carry_out, pack, receive
 lazy from musicgram.sharing.cluster import cluster
+lazy from musicgram.sharing.local import local_pool
 
 _SECONDS, _LARGEST = 0.1, 100  # how long a batch should take, and the most items in one
 _AHEAD = 8  # batches for each worker
@@ -30,11 +26,8 @@ class _Batches:
     here, one batch for each that is done. If the calls run out for a while, joblib starts anew.
     """
 
-    def __init__(self, work: Callable[[Any], Any], items: Iterator[Any], room: int) -> None:
-        parcel = pack(work)
-        # joblib hands a large array to all local workers in one mapped file.
-        self._work = os.urandom(16), parcel._replace(data=np.frombuffer(parcel.data, np.uint8))
-        self._items, self._room, self._size = items, room, 1
+    def __init__(self, task: Callable[[Parcel], Any], items: Iterator[Any], room: int) -> None:
+        self._task, self._items, self._room, self._size = task, items, room, 1
         self.waiting: deque[Any] = deque()
         self.failure: Exception | None = None
         self._fill()
@@ -58,73 +51,35 @@ class _Batches:
                 self.failure = error
             if not batch:
                 return
-            self.waiting.append(delayed(carry_out)(*self._work, pack(batch)))
+            self.waiting.append(delayed(self._task)(pack(batch)))
             self._room -= 1
 
 
 def dispatched[T, R](work: Callable[[T], R], items: Iterator[T], jobs: int | str) -> Generator[R]:
     """Yield the results from so many processes, or from the dask cluster at an address."""
-    with ExitStack() as stack:
-        if isinstance(jobs, str):
-            backend = stack.enter_context(cluster(jobs))
-            count = backend.effective_n_jobs(-1)
-            pool = stack.enter_context(Parallel(count, backend, "generator", batch_size=1))
-            batches = _Batches(work, items, _AHEAD * count)
-        else:
-            stack.enter_context(_quiet_stop())
-            pool = stack.enter_context(_local(jobs))
-            with on_interrupt(signal.SIG_IGN):  # workers inherit this, while they start
-                starting = pool([delayed(int)()])
-            with _running(starting):
-                batches = _Batches(work, items, _AHEAD * jobs)
-                list(starting)
+    token, parcel = os.urandom(16), pack(work)
+    if isinstance(jobs, str):  # a worker may join at any time, so each batch has the work
+        pool, task = cluster(jobs), partial(carry_out, token, parcel)
+    else:
+        pool = local_pool(jobs, partial(receive, token, parcel))
+        task = partial(carry_out, token, None)
+    with pool as backend:
+        parallel = Parallel(backend.count, backend, "generator", batch_size=1)
+        batches = _Batches(task, items, _AHEAD * backend.count)
         warned: dict[Any, Any] = {}
         while batches.waiting:
-            with _running(pool(iter(batches))) as results:
+            with _closing(parallel(iter(batches))) as results:
                 for outcomes, seconds in results:
                     batches.done(seconds)
-                    for value, error, caught in outcomes.open():
-                        for text, kind, file, line in caught:
-                            warnings.warn_explicit(text, kind, file, line, registry=warned)
-                        if error:
-                            raise error
-                        yield value
+                    yield from (outcome.delivered(warned) for outcome in outcomes.open())
         if batches.failure:
             raise batches.failure
 
 
-def _local(count: int) -> Any:
-    """Return a pool of processes that have one thread each, and leave Ctrl-C to this one."""
-    deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-    with parallel_config("loky", inner_max_num_threads=1):
-        return Parallel(count, return_as="generator", batch_size=1, **deaf)
-
-
 @contextmanager
-def _quiet_stop() -> Iterator[None]:
-    """If the pool is stopped just after a call is added, its thread misses that call and raises."""
-    usual = threading.excepthook
-
-    def hook(fault: threading.ExceptHookArgs) -> None:
-        thread = type(fault.thread).__name__
-        if (thread, fault.exc_type) != ("_ExecutorManagerThread", KeyError):
-            usual(fault)
-
-    threading.excepthook = hook
-    try:
-        yield
-    finally:
-        threading.excepthook = usual
-
-
-@contextmanager
-def _running(results: Generator[Any]) -> Iterator[Iterator[Any]]:
+def _closing(results: Generator[Any]) -> Iterator[Iterator[Any]]:
     try:
         yield results
-    except BrokenProcessPool as error:
-        raise MusicgramError(
-            "a worker died, perhaps for lack of memory. Use fewer jobs."
-        ) from error
     finally:
         with warnings.catch_warnings(action="ignore"):  # that unused results are thrown away
             results.close()

@@ -7,8 +7,9 @@ import time
 import traceback
 import types
 import warnings
-from collections.abc import Buffer, Callable
+from collections.abc import Callable
 from contextlib import AbstractContextManager
+from contextvars import Context
 from functools import lru_cache
 from sys import modules
 from typing import Any, NamedTuple
@@ -21,13 +22,13 @@ from musicgram.faults import describe, frames_of
 from musicgram.registry import PluginFile
 
 _BUSY = threading.Lock()  # a dask worker has threads, which would mix their warnings and pictures
-_work: dict[bytes, Callable[[Any], Any]] = {}  # the last that was unpacked, by its token
+_work: dict[bytes, Any] = {}  # the last that was received, by its token; opened when first used
 
 
 class Parcel(NamedTuple):
     """A pickle, with the ``--plugin`` files that it needs and that a worker may not have."""
 
-    data: Buffer
+    data: bytes
     plugins: list[PluginFile]
 
     def open(self) -> Any:
@@ -44,6 +45,14 @@ class Outcome(NamedTuple):
     value: Any
     error: Exception | None
     warnings: list[tuple[str, type[Warning], str, int]]
+
+    def delivered(self, warned: dict[Any, Any]) -> Any:
+        """Give its warnings, but for those that were `warned`. Then return or raise."""
+        for text, kind, file, line in self.warnings:
+            warnings.warn_explicit(text, kind, file, line, registry=warned)
+        if self.error:
+            raise self.error
+        return self.value
 
 
 def pack(thing: Any) -> Parcel:
@@ -70,13 +79,20 @@ def pack(thing: Any) -> Parcel:
     return Parcel(stream.getvalue(), [one for one in plugins if isinstance(one, PluginFile)])
 
 
-def carry_out(token: bytes, work: Parcel, items: Parcel) -> tuple[Parcel, float]:
+def receive(token: bytes, work: Parcel) -> None:
+    """In a worker, keep the work that is to be done on all items with this token."""
+    _work.clear()
+    _work[token] = work
+
+
+def carry_out(token: bytes, work: Parcel | None, items: Parcel) -> tuple[Parcel, float]:
     """In a worker, return the outcomes of some items up to an error, and the seconds an item."""
     outcomes = []
     with _BUSY:
-        if token not in _work:
-            _work.clear()
-            _work[token] = work.open()
+        if work and token not in _work:
+            receive(token, work)
+        if isinstance(_work[token], Parcel):
+            _work[token] = _work[token].open()
         start = time.perf_counter()
         for item in items.open():
             outcomes.append(_outcome(_work[token], item))
@@ -101,7 +117,7 @@ def _outcome(work: Callable[[Any], Any], item: Any) -> Outcome:
     value, failure = None, None
     with one_thread(), warnings.catch_warnings(record=True, action="always") as caught:
         try:
-            value = work(item)
+            value = Context().run(work, item)  # without the settings that a fork inherits
         except Exception as error:
             failure = _portable(error)
     return Outcome(

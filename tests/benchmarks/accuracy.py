@@ -11,6 +11,7 @@ import numpy as np
 
 import musicgram as mg
 from musicgram.evaluation.bootstrap import read_scores
+from musicgram.kit import share_out
 from musicgram.music.sequence import to_sequence
 
 
@@ -22,9 +23,14 @@ def calibration_error(pairs):
 
 
 def out_of_fold(model, tunes, folds):
-    trees = {}
-    for fold, fitted in zip(folds, model.fit_without(tunes, folds), strict=True):
-        trees |= {i: fitted.predict(tunes[i].sheet) for i in fold}
+    trees, fit_without = {}, model.trainer(tunes)
+
+    def predict(fold):
+        fitted = fit_without(fold)
+        return {i: fitted.predict(tunes[i].sheet) for i in fold}
+
+    for found in share_out(predict, folds, jobs=-1):
+        trees |= found
     return trees
 
 

@@ -11,9 +11,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from hashlib import file_digest
 from pathlib import Path
+from statistics import mean
 
+ROUNDS = 3
 CHORDS = [root + form for root in "CDEFGAB" for form in ("7", "m7", "6")]
 
 
@@ -36,20 +39,31 @@ def digest(*paths):
     return digests
 
 
+def twice_at_once(*arguments):
+    """Return the mean seconds of two runs side by side, which shows what two cores can give."""
+    with ThreadPoolExecutor() as pool:
+        return mean(seconds for seconds, _ in pool.map(lambda _: run(*arguments), range(2)))
+
+
 def speed(treebank):
     run("analyze", treebank, "--reference", "-o", "scores/{name}.musicxml")
-    print("| Work | One job | Two jobs | Speed-up |\n| --- | --- | --- | --- |")
+    print("| Work | One job | Two jobs | Speed-up | Of two separate runs |\n|" + " --- |" * 5)
     for name, arguments, files in [
         ("`analyze --json`, the 1,170 tunes", ["analyze", treebank, "--json"], []),
         ("the same for 1,500 MusicXML files", ["analyze", *["scores"] * 10, "--json"], []),
         ("`evaluate --cv 4`", ["evaluate", treebank, "--cv", 4, "--json"], []),
         ("`train`", ["train", treebank, "-o", "model.json"], ["model.json"]),
     ]:
-        (one, first), (two, second) = (
-            (run(*arguments, "--jobs", jobs)[0], digest("printed", *files)) for jobs in (1, 2)
-        )
-        assert first == second, f"{name}: the results differ"
-        print(f"| {name} | {one:.1f} s | {two:.1f} s | {one / two:.2f} |", flush=True)
+        rounds = []
+        for _ in range(ROUNDS):
+            (one, first), (two, second) = (
+                (run(*arguments, "--jobs", jobs)[0], digest("printed", *files)) for jobs in (1, 2)
+            )
+            assert first == second, f"{name}: the results differ"
+            rounds.append((one, two, twice_at_once(*arguments)))
+        one, two, both = map(mean, zip(*rounds, strict=True))
+        ratios = f"{one / two:.2f} | {2 * one / both:.2f}"
+        print(f"| {name} | {one:.1f} s | {two:.1f} s | {ratios} |", flush=True)
 
 
 def memory(_):

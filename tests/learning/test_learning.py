@@ -97,7 +97,7 @@ def test_used_models_and_analyses_can_go_to_other_processes():
 
 def test_leaving_out_equals_training_on_the_rest(corpus):
     tunes, design = mg.read_corpus(corpus), mg.load_model("pc+rhythm")
-    for left_out, fitted in enumerate(design.fit_without(tunes, [[0], [1], [2], [3]])):
+    for left_out, fitted in enumerate(map(design.trainer(tunes), [[0], [1], [2], [3]])):
         rest = design.fit(tunes[:left_out] + tunes[left_out + 1 :])
         assert fitted.state() == rest.state() != design.state()
 

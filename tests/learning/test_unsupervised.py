@@ -123,7 +123,7 @@ def test_tunes_without_a_parse_are_left_out():
 
 def test_hidden_categories_learn_nothing_from_a_tune_left_out(corpus):
     tunes, design = mg.read_corpus(corpus), mg.load_model("ic")
-    (fitted,) = design.fit_without(tunes, [[2]])
+    fitted = design.trainer(tunes)([2])
     assert not {outcome for _, outcome in fitted.factors[0].counts} & {"Bb6", "Cm7", "F7"}
 
 
