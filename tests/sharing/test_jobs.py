@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
 import numpy as np
@@ -146,6 +147,22 @@ def test_analyze_all(charts):
     assert found[23] == alone and found[23].span_probabilities == alone.span_probabilities != {}
     with pytest.raises(mg.ChordSymbolError, match=r"15\.txt"):
         list(mg.analyze_all(folder))
+
+
+def test_a_process_with_threads_is_not_forked(run, plugin, charts):
+    command = "--plugin", plugin, "analyze", charts(), "--model", "chain", "--json"
+    with ThreadPoolExecutor() as threads:
+        assert threads.submit(int).result() == 0
+        assert list(share_out(lambda _: "_pytest" in sys.modules, range(2), 2)) == [False, False]
+        assert run(*command, "--jobs", "2") == run(*command)
+
+
+def test_a_worker_shares_nothing_out_again():
+    def processes(_):
+        return set(share_out(lambda _: os.getpid(), range(3))) - {os.getpid()}
+
+    with workers(2):
+        assert list(share_out(processes, range(2))) == [set(), set()]
 
 
 def test_a_plugins_fault_names_its_line(run, plugin, charts):

@@ -43,6 +43,17 @@ def test_ctrl_c_leaves_whole_things_and_a_rerun_does_the_rest(jobs, run, plugin,
     assert contents(tmp_path / "out") == contents(tmp_path / "all")
 
 
+@posix
+def test_workers_end_with_a_parent_that_is_killed(plugin, charts):
+    command = ["--plugin", plugin, "analyze", charts({12: "Slow"}), "--model", "chain", "--json"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "musicgram", *command, "--jobs", "2"], stdout=subprocess.PIPE
+    ) as process:
+        assert process.stdout.readline()
+        process.kill()
+        process.communicate(timeout=30)  # the pipe closes only once the workers have gone too
+
+
 def test_ctrl_c_waits_once():
     steps = []
     with pytest.raises(KeyboardInterrupt), uninterrupted():
