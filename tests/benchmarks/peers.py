@@ -12,14 +12,17 @@ import sys
 import time
 import warnings
 from collections import Counter
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import torch
 import torch_struct
 from batched import dense_chart, headed_chart
 from supar.structs import DependencyCRF
+from symbolic import with_genlm, with_nltk
 from torch.autograd.graph import saved_tensors_hooks
 
 import musicgram as mg
@@ -85,8 +88,11 @@ def batches(tables, size):
         yield lengths, padded([t.leaves for t in own]), rules, padded([t.starts for t in own])
 
 
-def with_supar(lengths, leaves, rules, starts):
-    """A tree of `pc` scores the sum of its arcs, so Eisner's algorithm finds the best."""
+def arc_scores(leaves, rules, starts):
+    """A tree of `pc` scores the sum of its arcs, so Eisner's algorithm finds the best.
+
+    Return [tune, dependent, head], with the root first, and what each tune's leaves add.
+    """
     rows, which = np.arange(len(leaves))[:, None, None], leaves.argmax(2)
     dependent, head = which[:, :, None], which[:, None, :]
     later = np.arange(which.shape[1])[:, None] < np.arange(which.shape[1])
@@ -94,12 +100,30 @@ def with_supar(lengths, leaves, rules, starts):
     roots = np.take_along_axis(starts, which, 1)[:, :, None]
     scores = np.log(np.pad(np.concatenate([roots, arcs], 2), [(0, 0), (1, 0), (0, 0)]) + 1e-300)
     stops = np.log(leaves.max(2), where=leaves.max(2) > 0, out=np.zeros(which.shape)).sum(1)
-    scores, lens = torch.tensor(scores, dtype=torch.float32), torch.tensor(lengths)
+    return torch.tensor(scores, dtype=torch.float32), stops
+
+
+def with_supar(lengths, *tables):
+    (scores, stops), lens = arc_scores(*tables), torch.tensor(lengths)
 
     def run():
         trees = DependencyCRF(scores, lens)
         assert len(trees.argmax) == len(lens)
         return trees.max.detach().numpy() + stops, None
+
+    return run
+
+
+def with_torch_struct_trees(lengths, *tables):
+    scores, stops = arc_scores(*tables)
+    arcs = scores[:, 1:, 1:].mT.clone()  # [tune, head, dependent], with the root on the diagonal
+    arcs.diagonal(dim1=1, dim2=2)[:] = scores[:, 1:, 0]
+    arcs.requires_grad_()
+
+    def run():
+        trees = torch_struct.DependencyCRF(arcs, torch.tensor(lengths), multiroot=False)
+        with saved_tensors_hooks(torch.detach, lambda x: x):
+            return (trees.argmax * arcs).sum((1, 2)).detach().numpy() + stops, None
 
     return run
 
@@ -127,74 +151,97 @@ def with_numpy(chart, counts):
     return lambda *batch: lambda: chart(*batch, counts)
 
 
-def seconds(work, repeats):
-    """Return the least CPU time, after a first run that is not timed, and the answer."""
-    answer, times = work(), []
-    for _ in range(repeats):
+def seconds(works, repeats):
+    """Return the least CPU time of each work. They take turns, so that noise hits all alike."""
+    times = np.empty((repeats, len(works)))
+    for turn, (number, work) in product(range(repeats), enumerate(works)):
         start = time.process_time()
         work()
-        times.append(time.process_time() - start)
-    return min(times), answer
+        times[turn, number] = time.process_time() - start
+    return times.min(axis=0)
 
 
 def fastest(prepare, tables):
-    """Return a peer's best time, and its answers: a total for each tune, and counts of rules."""
+    """Return a peer's work at its best size of batch, and that size."""
     found = []
     for size in BATCHES:
         runs = [prepare(*batch) for batch in batches(tables, size)]
-        found.append((*seconds(lambda runs=runs: [run() for run in runs], 3), size))
-        if found[-1][0] > 1.3 * min(one[0] for one in found):
+        work = partial(lambda runs: [run() for run in runs], runs)
+        found.append((seconds([work], 2)[0], work, size))
+        if found[-1][0] > 2 * min(one[0] for one in found) or size >= len(tables):
             break
-    took, answers, size = min(found, key=lambda one: one[0])
-    counts = Counter()
+    return min(found, key=lambda one: one[0])[1:]
+
+
+def check(answers, size, tables, totals, counts):
+    """A peer's answers are, for each batch, the tunes' totals and perhaps the uses of rules."""
+    np.testing.assert_allclose(np.concatenate([own for own, _ in answers]), totals, rtol=1e-5)
+    theirs = Counter()
     for number, (_, uses) in enumerate(answers):
         for own, table in zip(uses if np.ndim(uses) else (), tables[number * size :], strict=False):
             for place, choice in table.choices.items():
-                counts[choice] += own[place]
-    return took, np.concatenate([totals for totals, _ in answers]), +counts
+                theirs[choice] += own[place]
+    assert bool(theirs) == isinstance(counts, dict)
+    for choice, expected in theirs.items():
+        assert abs(counts.get(choice, 0) - expected) < 1e-6, choice
 
 
-def compare(work, ours, totals, tables, peer, batched=None):
-    took, counts = seconds(ours, 7)
-    cells = []
-    for name, prepare in (peer, ("", batched)):
-        if not prepare:
-            cells.append("")
-            continue
-        theirs, their_totals, their_counts = fastest(prepare, tables)
-        np.testing.assert_allclose(their_totals, totals, rtol=1e-5)
-        assert bool(their_counts) == isinstance(counts, dict)
-        for choice, count in their_counts.items():
-            assert abs(counts.get(choice, 0) - count) < 1e-6, choice
-        cells.append(f"{name} {theirs:.3f} ({theirs / took:.1f}×)".strip())
-    print(f"| {work} | {took:.3f} | {' | '.join(cells)} |", flush=True)
+def compare(work, ours, sheets, tables, peers):
+    """Print a row for each of the `peers`: a name, a way to prepare, and so many tunes at most."""
+    for name, prepare, count in peers:
+        run, (peer, size) = partial(ours.run, sheets[:count]), fastest(prepare, tables[:count])
+        check(peer(), size, tables, ours.totals(sheets[:count]), run())
+        theirs, took = seconds([peer, run], 7)
+        name += f", the {count} shortest tunes" * bool(count)
+        print(f"| {work} | {name} | {theirs:.3g} | {took:.2g} | {theirs / took:,.1f} |", flush=True)
+        work = ""
+
+
+class Ours(NamedTuple):
+    """What is timed, and the totals that the peers must agree with. Each takes lead sheets."""
+
+    run: Callable
+    totals: Callable
+
+
+def dense_model(sheets):
+    dense, rng = Dense(), np.random.default_rng(0)
+    outcomes = {h for sheet in sheets for h in dense.terminals(sheet)}
+    outcomes = [*product(range(SIZE), repeat=2), *sorted(outcomes, key=str)]
+    counts = {plain(choice): rng.exponential() for choice in product(range(SIZE), outcomes)}
+    return mg.GrammarModel.of(dense=dense).with_counts([counts])
+
+
+def race(name, model, chart, sheets):
+    (factor,) = model.factors
+    weights = cache(Probabilities(factor.grammar, factor.counts, factor.prior.base))
+    tables = [Tables(model.grammar, weights, sheet) for sheet in sheets]
+
+    def inside(own):
+        return [model.log_probability(sheet) for sheet in own]
+
+    if chart is headed_chart:
+        trees = Ours(
+            lambda own: [mg.analyze(sheet, model).heads for sheet in own],
+            lambda own: [model.parse(sheet, mg.BEST).log_probability for sheet in own],
+        )
+        peers = [("supar", with_supar, None), ("torch-struct", with_torch_struct_trees, None)]
+        compare(f"Best tree, {name}", trees, sheets, tables, [*peers, ("NLTK", with_nltk, 10)])
+    for work, run in (("Inside", inside), ("Inside and expected counts", model.expected_counts)):
+        counts = run is not inside
+        peers = [("torch-struct", with_torch_struct(counts), None)]
+        peers += [("genlm-grammar", with_genlm, 10)] * (chart is headed_chart and not counts)
+        peers += [("batched NumPy", with_numpy(chart, counts), None)]
+        compare(f"{work}, {name}", Ours(run, inside), sheets, tables, peers)
 
 
 def main(treebank):
     torch.set_num_threads(1)
     warnings.simplefilter("ignore")
     sheets = sorted((tune.sheet for tune in mg.read_corpus(treebank)), key=lambda s: len(s.chords))
-    pc, dense, rng = mg.load_model("pc"), Dense(), np.random.default_rng(0)
-    outcomes = {h for sheet in sheets for h in dense.terminals(sheet)}
-    outcomes = [*product(range(SIZE), repeat=2), *sorted(outcomes, key=str)]
-    random = {choice: rng.exponential() for choice in product(range(SIZE), outcomes)}
-    dense = mg.GrammarModel.of(dense=dense).with_counts([{plain(c): n for c, n in random.items()}])
-    print("| Work | musicgram | Fastest peer | Batched NumPy |\n| --- | --- | --- | --- |")
-    for name, model, chart in (("`pc`", pc, headed_chart), ("dense", dense, dense_chart)):
-        (factor,) = model.factors
-        weights = cache(Probabilities(factor.grammar, factor.counts, factor.prior.base))
-        tables = [Tables(model.grammar, weights, sheet) for sheet in sheets]
-        if model is pc:
-            best = [pc.parse(sheet, mg.BEST).log_probability for sheet in sheets]
-            trees = lambda: [mg.analyze(sheet, pc).heads for sheet in sheets]  # noqa: E731
-            compare("Best tree, `pc`", trees, best, tables, ("supar", with_supar))
-        inside = lambda model=model: [model.log_probability(sheet) for sheet in sheets]  # noqa: E731
-        for work, ours, counts in (
-            ("Inside", inside, False),
-            ("Inside and expected counts", lambda model=model: model.expected_counts(sheets), True),
-        ):
-            peer = "torch-struct", with_torch_struct(counts)
-            compare(f"{work}, {name}", ours, inside(), tables, peer, with_numpy(chart, counts))
+    print("| Work | Peer | Its time | musicgram's | Ratio |\n|" + " --- |" * 5)
+    race("`pc`", mg.load_model("pc"), headed_chart, sheets)
+    race("dense", dense_model(sheets), dense_chart, sheets)
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ class DenseChart:
         size, (position, category) = plan.skeleton.leaf_items, plan.leaves[:2]
         self._cells = dense_loops.zeros(size + 1, size + 3, rules.count)
         self._scales = np.zeros(size + 1)
-        np.add.at(self._cells[1], (position, category), leaves)
+        np.add.at(self._cells[1].reshape(-1), position * rules.count + category, leaves)
         filled = dense_loops.fill(rules.matrix, self._cells, self._scales)
         self._root = float(self._cells[-1, 0] @ rules.starts) if filled else 0.0
 
