@@ -75,6 +75,6 @@ class Lessons:
         """Return the counts from all tunes but those at some positions."""
         chosen = [at for at, owner in enumerate(self._owners) if owner not in fold]
         if self._learner and chosen:
-            runs = self._learner.runs(replace(_HIDDEN, seed=seed), chosen, jobs=1)
+            runs = self._learner.runs(replace(_HIDDEN, seed=seed), chosen)
             return max(runs, key=lambda run: run.bound).counts[0]
         return self._total - add_up(self._counts[at] for at in fold) if chosen else {}

@@ -26,7 +26,7 @@ from musicgram.parsing.planning.plans import Plan
 from musicgram.parsing.planning.tables import Numbering, RuleTable, take
 from musicgram.parsing.ranking import sampled
 from musicgram.parsing.semirings import INSIDE, Array
-from musicgram.sharing.jobs import Jobs, share_out
+from musicgram.sharing.jobs import share_out
 
 Progress = Callable[[float], None]
 """A function that is told what share of the work is done, from 0 to 1."""
@@ -154,7 +154,6 @@ class Learner:
         settings: Induction,
         chosen: Sequence[int],
         progress: Progress | None = None,
-        jobs: Jobs = None,
     ) -> list[Run]:
         """Learn from the plans at the `chosen` positions, once for each restart."""
         runs: list[Run] = []
@@ -163,7 +162,7 @@ class Learner:
         items *= settings.restarts * (settings.epochs + 1)
         expect(items)
         work = pinned(partial(self._run, settings, chosen, report), items)
-        for run in share_out(work, range(settings.restarts), jobs):
+        for run in share_out(work, range(settings.restarts)):
             runs.append(run)
             report(len(runs))
         return runs

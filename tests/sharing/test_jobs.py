@@ -94,15 +94,16 @@ def test_items_are_not_taken_while_nobody_takes_the_results():
     results.close()
 
 
-def test_a_job_keeps_one_engine(monkeypatch):
-    def module(_):
+def test_the_engine_of_a_piece_depends_on_no_other_piece(monkeypatch):
+    def module(more):
+        engine.expect(more)
         return engine.engine(mg.INSIDE)[0].__name__.rpartition(".")[2]
 
     for before in (0, 10**9):
-        monkeypatch.setattr(engine, "_items", before)
-        assert pinned(module, 10)(0) == "recurrence"
-        assert pinned(module, 10**6)(0) == pinned(pinned(module, 10), 10**6)(0) == "compiled"
-        assert engine._items == before
+        monkeypatch.setattr(engine._process, "items", before)
+        assert [*map(pinned(module, 10), [10**6, 0])] == ["compiled", "recurrence"]
+        assert pinned(lambda more: pinned(module, 10)(more), 10**6)(0) == "compiled"
+        assert engine._process.items == before
 
 
 def test_commands_print_and_write_the_same(run, charts, corpus, functions, tmp_path):

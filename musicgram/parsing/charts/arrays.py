@@ -9,7 +9,7 @@ import numpy as np
 from musicgram.errors import LimitError
 from musicgram.parsing.charts.engine import engine, expect
 from musicgram.parsing.charts.recurrence import TINY, Outside, Problem, Workspace
-from musicgram.parsing.planning.finite import matmul, zeros
+from musicgram.parsing.planning.finite import zeros
 from musicgram.parsing.planning.layouts import ONLY_LEFT
 from musicgram.parsing.planning.plans import Plan
 from musicgram.parsing.planning.tables import HEADS
@@ -110,8 +110,9 @@ class ArrayChart:
         by_start = ops.plus.reduce(ops.times(work.cells[items], shares))
         if not plan.rooted:
             by_start.fill(ops.zero)
-        by_side = np.array([matmul(ops, work.cells.T, side) for side in outside.sides])
-        by_rule = plan.finite.gradient(ops, plan.slots, self.matrices, by_side, by_start)
+        by_rule = plan.finite.gradient(
+            ops, plan.slots, self.matrices, work.cells, outside.sides, by_start
+        )
         own = slice(plan.offset, plan.offset + len(by_rule))
         outside.links[own] = ops.times(by_rule, weights[own])
 

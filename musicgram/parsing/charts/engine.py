@@ -7,6 +7,7 @@ same but for the last bits of a sum.
 
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import partial
 from types import ModuleType
 from typing import Any
@@ -26,20 +27,25 @@ _COMPILED = {
     (np.add, np.multiply, 0, 1): "Sums",
     (np.logaddexp, np.add, -np.inf, 0): "Logs",
 }
-_PINNED: ContextVar[bool | None] = ContextVar("compiling", default=None)
-_items = 0
+
+
+@dataclass
+class _Work:
+    items: float = 0
+
+
+_process = _Work()
+_PIECE: ContextVar[_Work | None] = ContextVar("work", default=None)
 
 
 def expect(items: int, numbers: int = 0) -> None:
     """Count work that is about to be done: so many items, and numbers in all their sums."""
-    global _items
-    _items += items + numbers // _NUMBERS_IN_ITEM
+    (_PIECE.get() or _process).items += items + numbers // _NUMBERS_IN_ITEM
 
 
 def is_compiling(ahead: int = 0) -> bool:
     """Tell whether there is enough work to pay for numba, with so many more items `ahead`."""
-    choice = _PINNED.get()
-    return _items + ahead >= ITEMS_BEFORE_COMPILING if choice is None else choice
+    return (_PIECE.get() or _process).items + ahead >= ITEMS_BEFORE_COMPILING
 
 
 def engine(semiring: Semiring[Any]) -> tuple[ModuleType, Any]:
@@ -52,11 +58,12 @@ def engine(semiring: Semiring[Any]) -> tuple[ModuleType, Any]:
 
 
 def pinned[T, R](work: Callable[[T], R], items: float) -> Callable[[T], R]:
-    """Return `work` on the engine that suits a whole job of so many `items`.
+    """Have each call of `work` count for itself, starting from the `items` of the whole job.
 
-    Left to each process, the last bits of a result would depend on how the job was shared out.
+    If each process counted, the last bits of a result would depend on how the job was shared out.
     """
-    return partial(_on, work, items >= ITEMS_BEFORE_COMPILING)
+    outer = _PIECE.get()
+    return partial(_on, work, max(items, outer.items if outer else 0))
 
 
 def items_in(sheets: Iterable[LeadSheet]) -> int:
@@ -64,7 +71,6 @@ def items_in(sheets: Iterable[LeadSheet]) -> int:
     return sum(len(sheet.chords) ** 2 // 2 for sheet in sheets)
 
 
-def _on[T, R](work: Callable[[T], R], compiling: bool, item: T) -> R:
-    outer = _PINNED.get()  # a job inside another keeps that one's engine
-    with _PINNED.set(compiling if outer is None else outer):
+def _on[T, R](work: Callable[[T], R], items: float, item: T) -> R:
+    with _PIECE.set(_Work(items)):
         return work(item)

@@ -31,7 +31,6 @@ class Matrices(NamedTuple):
     sides: Array  # [side, category, slot]: what a left or a right child gives to the slot
     starts: Array  # [category]
     closure: Array | None = None  # [parent, child]: all chains of unary rules, the empty one too
-    bare: Matrices | None = None  # the same without the closure
 
 
 class Finite:
@@ -103,24 +102,37 @@ class Finite:
         semiring.plus.at(chains, tuple(self.unary), weights[unary])
         _close(semiring, chains)
         sides = np.array([matmul(semiring, chains.T, side) for side in bare.sides])
-        closed = Matrices(sides, matmul(semiring, bare.starts[None], chains)[0], chains, bare)
+        closed = Matrices(sides, matmul(semiring, bare.starts[None], chains)[0], chains)
         self._closed = (semiring, id(slots)), weights, closed
         return closed
 
     def gradient(
-        self, semiring: Any, slots: Slots, matrices: Matrices, sides: Array, starts: Array
+        self,
+        semiring: Any,
+        slots: Slots,
+        matrices: Matrices,
+        cells: Array,
+        uses: Array,
+        root: Array,
     ) -> Array:
-        """Return the derivative by each of `rules`, from those by the `sides` and the `starts`."""
-        _, _, closure, bare = matrices
-        by_unary = zeros(semiring, 0)
-        if closure is not None and bare:
-            uses = np.concatenate([*sides, starts[:, None]], axis=1)
-            uses = matmul(semiring, closure, uses)  # by what the rules above give to each category
-            above = np.concatenate([*bare.sides, bare.starts[:, None]], axis=1)
-            chains = matmul(semiring, matmul(semiring, closure.T, above), uses.T)
-            by_unary = chains[tuple(self.unary)]
-            sides, starts = np.array(np.hsplit(uses[:, :-1], 2)), uses[:, -1]
-        return np.concatenate([sides.reshape(-1)[slots.weighted], by_unary, starts[self.starts]])
+        """Return the derivative by each of `rules`.
+
+        `uses` has those by ``[side, item, slot]``, for items with these `cells`, and `root` those
+        by the `starts` of the matrices.
+        """
+        cells, closure, by_unary = cells.T, matrices.closure, zeros(semiring, 0)
+        if closure is not None:  # as the rules above see them
+            cells = matmul(semiring, closure, cells)
+            root = matmul(semiring, closure, root[:, None])[:, 0]
+        sides = np.array([matmul(semiring, cells, side) for side in uses])
+        if closure is not None:
+            parents, children = self.unary
+            terms = semiring.times(matrices.sides[:, parents], sides[:, children])
+            by_unary = semiring.plus(
+                semiring.plus.reduce(terms, axis=(0, 2), initial=semiring.zero),
+                semiring.times(matrices.starts[parents], root[children]),
+            )
+        return np.concatenate([sides.reshape(-1)[slots.weighted], by_unary, root[self.starts]])
 
 
 def zeros(semiring: Semiring[Any], *shape: int) -> Array:

@@ -22,6 +22,7 @@ MAX_FINITE_CATEGORIES = 300
 MAX_SPAN_CATEGORIES = 6000
 MAX_SPAN_PAIRS = 5_000_000
 
+_CLOSURES_KEPT = 100
 _AT_ONCE = 48  # up to so many terminals, all splits are checked in one block
 
 
@@ -128,7 +129,7 @@ def as_finite(table: RuleTable, terminals: Sequence[Hashable]) -> tuple[Finite, 
                 known += new
                 continue
             known.sort(key=lambda category: repr(table.categories.listed[category]))
-        if not table.last_shape or table.last_shape.categories != known:
+        if tuple(known) not in table.shapes:
             numbers = np.array(known, np.intp)
             rules, pair = table.combine_all(numbers[:, None], numbers)
             parents = take(table.parents, rules)
@@ -138,8 +139,10 @@ def as_finite(table: RuleTable, terminals: Sequence[Hashable]) -> tuple[Finite, 
                 known += dict.fromkeys(parents[parent < 0].tolist())
                 continue
             binary = np.array([parent, *divmod(pair, len(known) or 1)])
-            table.last_shape = Finite(table, known, rules, binary)
-        finite: Finite = table.last_shape
+            if len(table.shapes) >= (_CLOSURES_KEPT if table.grammar.has_unary_rules else 1):
+                table.shapes.clear()
+            table.shapes[*known] = Finite(table, known, rules, binary)
+        finite: Finite = table.shapes[*known]
         own = np.fromiter(map(finite.local.__getitem__, categories), np.intp)
         return finite, np.array([leaf_rules, own, positions])
     return None

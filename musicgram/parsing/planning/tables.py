@@ -40,13 +40,13 @@ class RuleTable:
     parents, heads, recipes
         For each rule: the number of its parent in `categories`, of its head in `HEADS`, and of
         its tuple of choices in `choices`. Their contexts are passed through `rename`.
-    last_shape
-        The finite shape that was last made from it, to be used again if it fits.
+    shapes
+        The finite shapes that were last made from it, by their categories, to be used again.
     """
 
     def __init__(self, grammar: Grammar, rename: Callable[[Any], Hashable] | None = None) -> None:
         self.grammar, self._rename = grammar, rename
-        self.last_shape: Any = None
+        self.shapes: dict[tuple[int, ...], Any] = {}
         self.categories: Numbering[Hashable] = Numbering()
         self.choices: Numbering[tuple[Choice, ...]] = Numbering()
         self.parents, self.heads, self.recipes = array("q"), array("b"), array("q")
