@@ -28,6 +28,7 @@ class UpbeatGrammar(Grammar):
     """A duration splits its upbeat off, or splits in two of which the second may have an upbeat."""
 
     trained = MODELS / "upbeat.json"
+    sparse = True
 
     def terminals(self, sheet: LeadSheet) -> list[int]:
         times = edges(sheet)
