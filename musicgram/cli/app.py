@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from typing import Any, NoReturn
+lazy from logging import ERROR, getLogger
 
 import click
 
@@ -33,6 +34,7 @@ class _App(click.Group):
         asked_for = [name for name in failures if name in ctx.params["plugins"]]
         if asked_for and ctx.params["debug"]:
             raise failures[asked_for[0]].__cause__ or failures[asked_for[0]]
+        getLogger("matplotlib").setLevel(ERROR)  # it tells at length of a cache that it cannot keep
         ctx.meta[ARGUMENTS] = list(ctx.args)
         try:
             super().invoke(ctx)

@@ -3,9 +3,12 @@
 SHARED holds the public data. Prints a table in docs/performance.md. Run it on an idle machine.
 """
 
+import gzip
+import json
 import shutil
 import sys
 import tempfile
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -52,6 +55,20 @@ def lead_sheets(shared, folder):
     row("plugins", lambda _: mg.Registry(), None)
 
 
+def learning(shared, folder):
+    treebank, few = shared / "treebank/treebank.json.gz", folder / "few.json"
+    tunes = json.loads(gzip.decompress(treebank.read_bytes()))
+    few.write_text(json.dumps([tune for tune in tunes if tune.get("trees")][::15]))
+    for name in ("jazz", "pc+rhythm", "scale-degree", "upbeat"):
+        train = partial(mg.train, model=name)
+        row(f"train {{}} --model {name} -o {folder}/x.json", train, few, treebank)
+    train = partial(mg.train, model="pc+rhythm", unsupervised=True)
+    row(f"train {{}} --model pc+rhythm --unsupervised -o {folder}/x.json", train, few, treebank)
+    row("evaluate {}", mg.evaluate, few, treebank)
+    leaving_out = partial(mg.evaluate, model="pc+rhythm", cv="loo")
+    row("evaluate {} --model pc+rhythm --cv loo", leaving_out, few, treebank)
+
+
 def notes(shared, folder):
     chorale, quartet = map(corpus.getWork, ("bach/bwv66.6", "mozart/k458/movement1"))
     experts = shared / "notes/protovoices/evaluation"
@@ -63,6 +80,10 @@ def notes(shared, folder):
     row("protovoices count {}", pv.count, pieces[0], allemande)
     row("protovoices score {}", bayes.log_probability, *analyses)
     row("protovoices train {}", pv.BayesModel.train, analyses[0], experts)
+    (three := folder / "three").mkdir()
+    for path in sorted(experts.glob("*.analysis.json"))[:3]:
+        shutil.copy(path, three)
+    row("protovoices evaluate {}", lambda one: pv.evaluate([one]), three, experts)
     row("protovoices generate --shortest {}", lambda n: bayes.generate(shortest=n), 4, 30)
     for kind in ("svg", "html"):
         draw = lambda one, kind=kind: pv.read_analysis(one).write(folder / f"x.{kind}")  # noqa: E731
@@ -85,4 +106,5 @@ if __name__ == "__main__":
     print("| Command | Small | In Python | Large | In Python |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
         lead_sheets(Path(sys.argv[1]), Path(scratch))
+        learning(Path(sys.argv[1]), Path(scratch))
         notes(Path(sys.argv[1]), Path(scratch))

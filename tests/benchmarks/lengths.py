@@ -1,9 +1,7 @@
 """Plot time and memory against length: ``python tests/benchmarks/lengths.py TREEBANK PLOT.svg``."""
 
-import os
 import subprocess
 import sys
-import time
 
 from matplotlib.figure import Figure
 from speed import medley
@@ -11,15 +9,20 @@ from speed import medley
 import musicgram as mg
 
 LENGTHS = 30, 60, 120, 240, 480, 1000, 2000
+WATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000)
+"""
 
 
 def measure(typed, model):
     """Return the seconds and the peak megabytes of a whole process, or None if it refuses."""
     command = [sys.executable, "-m", "musicgram", "analyze", "--model", model, "--chords", typed]
-    start = time.perf_counter()
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    return None if status else (time.perf_counter() - start, usage.ru_maxrss / 1000)
+    # A child's peak starts from its parent's size, so it is given a small parent.
+    done = subprocess.run([sys.executable, "-c", WATCH, *command], capture_output=True)
+    return None if done.returncode else tuple(map(float, done.stdout.split()))
 
 
 def main(treebank, plot):

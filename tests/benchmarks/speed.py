@@ -54,12 +54,6 @@ def main(treebank, lead_sheet):
             path = f"{folder}/x.{kind}"
             report(f"`analyze -o x.{kind}`", command("analyze", lead_sheet, "-o", path), 3)
             report("the same in Python, `write` alone", partial(analysis.write, path))
-        train = partial(command, "train", treebank, "-o", f"{folder}/model.json")
-        report("`train`, `pc+rhythm`", train("--model", "pc+rhythm"))
-        options = "--model pc+rhythm --unsupervised --heads right --prior calkin-wilf"
-        report(f"`train {options}`", train(*options.split()), 3)
-    options = "--model pc+rhythm --cv loo"
-    report(f"`evaluate {options}`", command("evaluate", treebank, *options.split()), 3)
     report("`read --json`, all 1,170 tunes", command("read", treebank, "--json"), 2)
 
     with_trees = [tune.sheet for tune in mg.read_corpus(treebank)]

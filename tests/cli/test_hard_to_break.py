@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
+import numba
 import pytest
 
 import musicgram_protovoices as pv
@@ -21,6 +22,7 @@ from helpers import ROOT, entry
 from musicgram import read_score, train
 from musicgram.files import MAX_BYTES
 from musicgram.kit import coloured
+from musicgram.parsing.charts.compiled import compile_loops
 from musicgram.registry import Registry
 from musicgram_chordtones import load_profiles
 
@@ -241,6 +243,18 @@ def test_a_read_only_output_is_refused_before_the_work(refused, monkeypatch):
     monkeypatch.setattr(os, "access", lambda path, _: os.stat(path).st_mode & 0o200)  # even as root
     monkeypatch.delattr(pv.ParserModel, "train")
     refused(words("protovoices train"), "out.json", "may not write")
+
+
+def test_compiled_loops_are_kept_unless_the_disk_is_full(tmp_path, monkeypatch):
+    def double(number):
+        return 2 * number
+
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    with limit(resource.RLIMIT_FSIZE, 16):
+        assert compile_loops(double)(2) == 4
+    assert not list(tmp_path.rglob("*.nbc"))
+    first, second = compile_loops(double), compile_loops(double)
+    assert first(2) == second(2) == 4 and second.stats.cache_hits
 
 
 def test_no_half_of_a_new_plugin(refused):

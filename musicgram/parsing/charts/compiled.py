@@ -5,11 +5,13 @@ numba renews its cache only when this file changes: clear it after you edit `rec
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from types import FunctionType
 from typing import Any, NamedTuple, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numba.extending import overload
 
 from musicgram.parsing.charts import recurrence
@@ -38,13 +40,20 @@ class Logs(NamedTuple):
     one: float = 0.0
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba's own cache ends the job if the disk is full."""
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, result)
+
+
 def compile_loops[F: Callable[..., Any]](function: F, allocates: bool = True) -> F:
     """Compile a function when it is first called, and keep it on disk if that can be done."""
-    options = _OPTIONS | {"_nrt": allocates}
-    try:
-        return cast(F, numba.njit(cache=True, nogil=True, **options)(function))
-    except RuntimeError:  # there is nowhere to write the cache
-        return cast(F, numba.njit(nogil=True, **options)(function))
+    loops = numba.njit(nogil=True, **_OPTIONS | {"_nrt": allocates})(function)
+    with suppress(RuntimeError):  # there is nowhere to write
+        loops._cache = _Cache(function)  # as ``cache=True`` does
+    return cast(F, loops)
 
 
 def compile_part[F: Callable[..., Any]](function: F) -> F:
