@@ -74,24 +74,25 @@ class Parser:
             If false, a semiring runs on the general chart.
         """
         groups = list(groups)
-        if fast and not (groups or cyclic) and (semiring is INSIDE or semiring is BEST):
-            with _TABULATING:
-                if (answer := self._without_plan(terminals, semiring is BEST)) is not None:
-                    return cast(V, answer)
         layout = of_sequence(len(terminals), groups, cyclic) if cyclic or groups else None
         if isinstance(semiring, Question):
             return semiring.ask(self.distribution(self.plan(terminals, layout)))
-        if groups and not (semiring.vectorised or semiring is BEST):
+        on_arrays = semiring.vectorised or semiring is BEST
+        if groups and not on_arrays:
             raise ModelError("groups need a semiring of ufuncs.")
-        if groups or (fast and len(terminals) and (semiring.vectorised or semiring is BEST)):
+        plan = None
+        if groups:
+            plan = self.plan(terminals, layout)
+        elif fast and on_arrays and len(terminals):
             with _TABULATING:
-                found = (self.plan if groups else self._planner.plan)(terminals, layout)
-            if found and semiring is BEST:
-                return cast(V, self.best(found))
-            if found:
-                return cast(V, _finished(self.total(found, semiring)))
-        total = general_parse(self.grammar, terminals, semiring, self._weigh, cyclic)
-        return cast(V, _finished(total))
+                if not cyclic and (answer := self._without_plan(terminals, semiring)) is not None:
+                    return cast(V, answer)
+                plan = self._planner.plan(terminals, layout)
+        if plan is None:
+            total = general_parse(self.grammar, terminals, semiring, self._weigh, cyclic)
+        else:
+            total = self.best(plan) if semiring is BEST else self.total(plan, semiring)
+        return cast(V, math.inf if isinstance(total, Endless) else total)
 
     def expected_counts(self, sequences: Iterable[Sequence[Hashable]]) -> dict[Choice, float]:
         """Return how often each choice is expected to be made, over all of some sequences.
@@ -147,10 +148,10 @@ class Parser:
             return next(best_first(plan, self.weigh(plan)), Derivation(-math.inf))
         return ArrayChart(plan, VITERBI, self.weigh(plan)).best()
 
-    def _without_plan(self, terminals: Sequence[Hashable], best: bool) -> Derivation | float | None:
-        """Answer on the headed chart, if the grammar has that shape and numba is worth loading."""
-        table = self._planner.only_table
-        if not (table and len(terminals) and is_compiling(ahead=len(terminals) ** 2 // 2)):
+    def _without_plan(self, terminals: Sequence[Hashable], semiring: Semiring[Any]) -> Any:
+        """Answer on the headed chart, if that fits and numba is worth loading, or give None."""
+        table, best = self._planner.only_table, semiring is BEST
+        if not (table and (best or semiring is INSIDE) and is_compiling(len(terminals) ** 2 // 2)):
             return None
         if not self._headed or self._headed.table is not table:
             self._headed = Headed(table, self.weigh_rules)
@@ -161,10 +162,6 @@ class Parser:
         if not weight < math.inf:
             raise ModelError(f"{weight} is no log-probability for {outcome!r} in {context!r}.")
         return round(weight * _GRID) / _GRID if weight > -math.inf else weight
-
-
-def _finished(total: Any) -> Any:
-    return math.inf if isinstance(total, Endless) else total
 
 
 def parse[V](

@@ -18,4 +18,4 @@ __all__ = [
 
 @hookimpl
 def register_commands(register: Register) -> None:
-    register("raga", "musicgram_raga.cli:raga")
+    register("raga", "musicgram_raga.command:raga")

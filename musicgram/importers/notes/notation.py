@@ -94,7 +94,8 @@ def stem_of(name: str) -> str:
     """Return what to call the files that are made from a score: ``book-3`` for ``book.abc#3``."""
     file, number = file_and_tune(name)
     stem = Path(file.removeprefix("example:")).stem
-    stem = stem.removesuffix(".piece")
+    if file.lower().endswith(".json"):  # a word before that says which kind of JSON it is
+        stem = re.sub(r"(?<=.)\.[a-z]+$", "", stem)
     return stem if number is None else f"{stem}-{number}"
 
 
