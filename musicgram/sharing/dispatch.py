@@ -2,6 +2,7 @@
 
 import os
 import warnings
+import weakref
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
@@ -78,8 +79,13 @@ def dispatched[T, R](work: Callable[[T], R], items: Iterator[T], jobs: int | str
 
 @contextmanager
 def _closing(results: Generator[Any]) -> Iterator[Iterator[Any]]:
+    close = weakref.finalize(results, _close, results)  # at exit too, while Python is still whole
     try:
         yield results
     finally:
-        with warnings.catch_warnings(action="ignore"):  # that unused results are thrown away
-            results.close()
+        close()
+
+
+def _close(results: Generator[Any]) -> None:
+    with warnings.catch_warnings(action="ignore"):  # that unused results are thrown away
+        results.close()

@@ -7,14 +7,16 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor, process_executor
 
 from musicgram.errors import MusicgramError
 from musicgram.sharing.backend import Backend
-from musicgram.sharing.interrupts import on_interrupt
+from musicgram.sharing.interrupts import on_interrupt, uninterrupted
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -29,9 +31,10 @@ def local_pool(count: int, prepare: Callable[[], None]) -> Iterator[Backend]:
     pool = ProcessPoolExecutor(count, context=context, initializer=start, env=_ONE_THREAD)
     with _quiet_stop():
         try:
-            with on_interrupt(signal.SIG_IGN):  # workers inherit this, while they start
+            # Workers inherit this while they start. A new interpreter can inherit no handler.
+            with uninterrupted() if forking else on_interrupt(signal.SIG_IGN):
                 pool.submit(int)
-            yield Backend(count, pool.submit)
+            yield Backend(count, partial(_submit, pool))
         except BrokenProcessPool as error:
             cause = "a worker died, perhaps for lack of memory. Use fewer jobs."
             raise MusicgramError(cause) from error
@@ -39,8 +42,20 @@ def local_pool(count: int, prepare: Callable[[], None]) -> Iterator[Backend]:
             pool.shutdown(kill_workers=True)
 
 
+def _submit(pool: Any, call: Callable[[], Any]) -> Any:
+    """joblib submits from a callback, where an error would only be printed, as at exit."""
+    try:
+        return pool.submit(call)
+    except RuntimeError as error:
+        failed: Future[Any] = Future()
+        failed.set_exception(error)
+        return failed
+
+
 def _start_worker(parent: int, prepare: Callable[[], None]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # loky would replace a worker that grows by 300 MB, with a warning and a fork among threads.
+    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     prepare()
 
