@@ -7,6 +7,7 @@ import click
 
 from musicgram.rendering.text import printable
 
+WIPE = "\r\x1b[K"
 ARGUMENTS = "musicgram.arguments"
 """Where the context's ``meta`` has the arguments of the subcommand, as they were typed."""
 
@@ -31,4 +32,6 @@ def is_lost_output(error: Exception) -> bool:
 def _say(kind: str, colour: str, message: str) -> None:
     if sys.stdout:
         sys.stdout.flush()
+    if sys.stderr.isatty():
+        click.echo(WIPE, nl=False, err=True)  # a bar of progress may be on this line
     click.echo(f"{click.style(kind + ':', fg=colour, bold=True)} {printable(message)}", err=True)

@@ -9,6 +9,8 @@ from shutil import get_terminal_size
 
 import click
 
+from musicgram.cli.console import WIPE
+
 
 class Bar:
     """A line of progress. Unlike click's, it makes way for the lines of results."""
@@ -31,7 +33,7 @@ class Bar:
     def close(self) -> None:
         """Wipe it, until it is next shown."""
         if self._shown:
-            click.echo("\r\x1b[K", nl=False, err=True)
+            click.echo(WIPE, nl=False, err=True)
             self._shown = False
 
 

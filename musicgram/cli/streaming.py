@@ -111,12 +111,11 @@ class Tunes:
                 result = error
         if isinstance(result, MusicgramError):
             self._failed = True
-            bar.close()
             report_failure(result, as_json)
             if not as_json and isinstance(result, NoParseError) and result.partial:
                 click.echo(partial_text(result.partial))
         elif result:
-            if sys.stdout.isatty() or (result.warnings and not as_json):
+            if sys.stdout.isatty():
                 bar.close()
             if text := result.text if as_json else written + result.text:
                 click.echo(self._gap + text)

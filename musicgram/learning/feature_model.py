@@ -148,8 +148,8 @@ class FeatureModel(Model):
             fitted = copy(self)
             fitted._adopt(layout, *(_listed(layer) for layer in network))
             fitted.warnings = (
-                f"{turned} left-headed constituents have more than one chord after their head, "
-                f"which '{self.name}' cannot, so they are learned as right-headed.",
+                f"'{self.name}' has no left head with more than one chord after it, so it learns "
+                f"{turned} of the constituents as right-headed.",
             ) * bool(turned)
             return fitted
 

@@ -31,12 +31,12 @@ def induce(
     How to close an ending is itself learned from labels. So an ending that the corpus does not
     give stays as it is written, unless the grammar then has no tree.
     """
-    with located(str(corpus) if isinstance(corpus, str | os.PathLike) else ""):
-        tunes = read_mixed(corpus, registry) if isinstance(corpus, str | os.PathLike) else corpus
-        trees = [tune for tune in tunes if isinstance(tune, Tune)]
-        sheets = [tune for tune in tunes if isinstance(tune, LeadSheet)]
-        if not tunes:
-            raise InputError("there are no tunes to learn from.")
+    is_named = isinstance(corpus, str | os.PathLike)
+    tunes = read_mixed(corpus, registry) if isinstance(corpus, str | os.PathLike) else corpus
+    if not tunes:
+        raise InputError("there are no tunes to learn from.", *[str(corpus)] * is_named)
+    trees = [tune for tune in tunes if isinstance(tune, Tune)]
+    sheets = [tune for tune in tunes if isinstance(tune, LeadSheet)]
     warnings = []
     if not settings.with_trees:
         if not sheets:

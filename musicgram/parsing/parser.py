@@ -88,6 +88,7 @@ class Parser:
                 if not cyclic and (answer := self._without_plan(terminals, semiring)) is not None:
                     return cast(V, answer)
                 plan = self._planner.plan(terminals, layout)
+        total: Any
         if plan is None:
             total = general_parse(self.grammar, terminals, semiring, self._weigh, cyclic)
         else:

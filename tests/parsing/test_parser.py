@@ -6,7 +6,8 @@ import sys
 import pytest
 
 import musicgram as mg
-from musicgram.parsing import arrays, general, layouts, plans, shapes
+from musicgram.parsing.charts import arrays, general
+from musicgram.parsing.planning import layouts, plans, shapes
 
 
 class Brackets(mg.Grammar):
