@@ -31,12 +31,13 @@ def induce(
     How to close an ending is itself learned from labels. So an ending that the corpus does not
     give stays as it is written, unless the grammar then has no tree.
     """
-    is_named = isinstance(corpus, str | os.PathLike)
-    tunes = read_mixed(corpus, registry) if isinstance(corpus, str | os.PathLike) else corpus
-    if not tunes:
-        raise InputError("there are no tunes to learn from.", *[str(corpus)] * is_named)
-    trees = [tune for tune in tunes if isinstance(tune, Tune)]
-    sheets = [tune for tune in tunes if isinstance(tune, LeadSheet)]
+    places = []
+    if isinstance(corpus, str | os.PathLike):
+        places, corpus = [str(corpus)], read_mixed(corpus, registry)
+    if not corpus:
+        raise InputError("there are no tunes to learn from.", *places)
+    trees = [tune for tune in corpus if isinstance(tune, Tune)]
+    sheets = [tune for tune in corpus if isinstance(tune, LeadSheet)]
     warnings = []
     if not settings.with_trees:
         if not sheets:

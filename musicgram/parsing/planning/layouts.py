@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from musicgram.errors import LimitError
-from musicgram.music.tree import Tree
+from musicgram.music.tree import Tree, with_heights
 from musicgram.parsing.planning.tables import HEADS, Numbers
 
 MAX_EDGES = 25_000_000
@@ -66,9 +66,7 @@ def of_tree(tree: Tree, rooted: bool = True, exactly: bool = False) -> Layout:
 
     A rule that names no head fits a left head too, unless the tree is wanted `exactly`.
     """
-    heights: dict[tuple[int, int], int] = {}
-    for node in tree.bottom_up():
-        heights[node.span] = max((heights[child.span] + 1 for child in node.children), default=0)
+    heights = {node.span: height for node, height in with_heights(tree)}
     nodes = sorted(tree.walk(), key=lambda node: heights[node.span])
     number = {node.span: at for at, node in enumerate(nodes)}
     levels: list[list[list[int]]] = [[] for _ in range(heights[tree.span] + 1)]
